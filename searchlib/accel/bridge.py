@@ -1,0 +1,166 @@
+"""Teaches numba the code that accel's decorators marked. It relies on numba's internals."""
+
+import functools
+import hashlib
+import inspect
+import operator
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import event, types
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.extending import overload
+
+from .. import accel, cache
+from . import intrinsics
+
+PACKAGE = Path(__file__).parent.parent
+KEEP_SECONDS = 24 * 3600  # for other sources' machine code: a running kernel may still be adding to it
+_methods: dict[tuple[type, str], Callable[..., Any]] = {}
+
+
+def _options(inline: bool) -> dict[str, Any]:
+    return {"strict": False, "jit_options": {"forceinline": inline, "error_model": "numpy"}}
+
+
+def substitute(original: Callable[..., Any], replacement: Callable[..., Any], inline: bool) -> None:
+    overload(original, **_options(inline))(lambda *args, **kwargs: replacement)
+
+
+def expose_class(cls: type) -> None:
+    for name, method in vars(cls).items():
+        if inspect.isfunction(method) and method.__module__ == cls.__module__:
+            _methods[cls, name] = method
+            substitute(method, method, True)
+
+
+def _expose_operator(function: Callable[..., Any], name: str) -> None:
+    """Let a class's `name` method define this operator, ahead of what it means for tuples."""
+
+    def pick(self: Any, *args: Any) -> Any:
+        method = _methods.get((getattr(self, "instance_class", object), name))
+        try:
+            if method:
+                context.resolve_value_type(method).get_call_type(context, (self, *args), {})
+        except numba.core.errors.NumbaError as error:  # numba would quietly use the tuple's meaning
+            raise TypeError(f"{method} does not compile") from error
+        return method
+
+    context = numba.core.registry.cpu_target.typing_context
+    overload(function, **_options(True))(pick)
+    context.refresh()
+    meanings = context.resolve_value_type(function)
+    meanings.templates = tuple(sorted(meanings.templates, key=lambda t: getattr(t, "_overload_func", None) is not pick))
+
+
+def expose_callback(function: Callable[[int], None]) -> None:
+    call = intrinsics.python_call(function)
+    substitute(function, lambda argument: call(argument), False)
+
+
+@infer_getattr
+class _Methods(AttributeTemplate):  # type: ignore[misc]
+    """Looks methods up by exact class. numba's overload_method allows one meaning for each name."""
+
+    key = types.BaseNamedTuple
+
+    def generic_resolve(self, kind: Any, name: str) -> Any:
+        method = _methods.get((kind.instance_class, name))
+        if method is None:
+            return None
+        function = self.context.resolve_value_type(method)
+
+        class Call(AbstractTemplate):  # type: ignore[misc]
+            key = method
+
+            def generic(self, args: Any, kwargs: Any) -> Any:
+                return function.get_call_type(self.context, (kind, *args), kwargs).as_method()
+
+        return _BoundMethod(Call, kind, function)
+
+
+class _BoundMethod(types.BoundFunction):  # type: ignore[misc]
+    def __init__(self, template: Any, this: Any, function: Any) -> None:
+        super().__init__(template, this)
+        self.function = function
+
+    def get_impl_key(self, signature: Any) -> Any:
+        return self.function.get_impl_key(signature.as_function())
+
+
+numba.extending.register_model(_BoundMethod)(
+    lambda manager, kind: manager.lookup(types.BoundFunction(kind.template, kind.this))
+)
+
+
+@numba.extending.lower_builtin(types.NamedTuple, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+@numba.extending.lower_builtin(types.NamedUniTuple, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+def _call_instance(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    method = _methods[signature.args[0].instance_class, "__call__"]
+    return context.get_function(context.typing_context.resolve_value_type(method), signature)(builder, args)
+
+
+@functools.cache
+def _code_folder() -> str:
+    """numba notices edits to one file only, so each version of the sources gets a folder of its own."""
+    sources = [
+        path for path in sorted(PACKAGE.rglob("*.py")) if not {"views", "course"} & {*path.relative_to(PACKAGE).parts}
+    ]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+    ours = cache.folder() / "compiled" / digest
+    with suppress(OSError):
+        ours.mkdir(parents=True, exist_ok=True)
+        ours.touch()
+        for other in ours.parent.iterdir():
+            if other.stat().st_mtime < time.time() - KEEP_SECONDS:
+                shutil.rmtree(other)
+    return str(ours)
+
+
+def entry_point(function: Any) -> Any:
+    """A dispatcher that Python can call, which borrows its arguments and hands them to `function`."""
+    if not any(what[0] is function for _, what in accel._marks):
+        substitute(function, function, True)
+
+    def entry(*args: Any) -> Any:
+        return function(*intrinsics.borrow(args))
+
+    entry.__qualname__ = f"{function.__module__}.{function.__qualname__}"  # names the cache file
+    dispatcher = numba.njit(nogil=True, error_model="numpy")(entry)
+    folder = Path(_code_folder())
+    if function.__module__.startswith(f"{PACKAGE.name}.") and folder.is_dir():
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        with suppress(RuntimeError):  # nowhere to write: compile in each process
+            dispatcher.enable_caching()
+        numba.config.CACHE_DIR = theirs
+        if not Path(dispatcher._cache.cache_path or "").is_relative_to(folder):
+            return numba.njit(nogil=True, error_model="numpy")(entry)
+    return dispatcher
+
+
+class _Stopwatch(event.Listener):  # type: ignore[misc]
+    """Adds up the time during which numba compiles or loads, so that limits can leave it out."""
+
+    depth, began = 0, 0.0
+
+    def on_start(self, _: Any) -> None:
+        if not self.depth:
+            self.began = time.perf_counter()
+        self.depth += 1
+
+    def on_end(self, _: Any) -> None:
+        self.depth -= 1
+        if not self.depth:
+            accel.seconds_compiling += time.perf_counter() - self.began
+
+
+event.register("numba:compiler_lock", _Stopwatch())
+for _name in ("count_bits", "lowest_bit", "results", "load", "store"):
+    substitute(getattr(accel, _name), getattr(intrinsics, _name), True)
+_expose_operator(bool, "__bool__")
+_expose_operator(operator.contains, "__contains__")

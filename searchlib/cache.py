@@ -1,0 +1,52 @@
+"""Tables that take long to build, kept in the user's cache folder."""
+
+import hashlib
+import os
+import uuid
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import platformdirs
+from numpy.typing import NDArray
+
+
+def folder() -> Path:
+    return Path(os.environ.get("SEARCHLIB_CACHE") or platformdirs.user_cache_dir("searchlib"))
+
+
+def cached_table(name: str, key: bytes | str, build: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+    """The read-only array that `build` makes, built once for each `key`.
+
+    The key holds everything that the table depends on, its format included. A file's name holds a
+    checksum of its content, so a damaged or foreign file is rebuilt. Where nothing can be written,
+    the table lives in memory.
+    """
+    stem = f"{name}-{hashlib.sha256(key.encode() if isinstance(key, str) else key).hexdigest()[:24]}"
+    tables = folder() / "tables"
+    for path in tables.glob(f"{stem}-*.npy"):
+        with suppress(Exception):  # NumPy has many ways of refusing a damaged header
+            stored = np.asarray(np.lib.format.open_memmap(path, mode="r"))
+            if path.stem == f"{stem}-{_checksum(stem, stored)}":
+                return stored
+    table = np.ascontiguousarray(build())
+    table.flags.writeable = False
+    draft = tables / f"{uuid.uuid4().hex}.draft"
+    try:
+        with suppress(OSError):
+            tables.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                np.save(file, table)
+            draft.replace(tables / f"{stem}-{_checksum(stem, table)}.npy")
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    return table
+
+
+def _checksum(stem: str, table: NDArray[Any]) -> str:
+    header = f"{stem} {table.dtype} {table.shape} {table.flags.c_contiguous}".encode()
+    return f"{zlib.crc32(table.reshape(-1).view(np.uint8).data, zlib.crc32(header)):08x}"

@@ -1,0 +1,56 @@
+"""Reading and checking what users pass in. Compiled code checks nothing, so public entries use these."""
+
+import math
+import os
+from collections.abc import Collection
+from numbers import Real
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .errors import InputError
+
+T = TypeVar("T")
+PathLike = str | os.PathLike[str]
+
+
+def bundled(folder: str) -> Path:
+    """The course's own "maps", "puzzles" or "notebooks": inside the wheel, or beside a checkout."""
+    package = Path(__file__).parent
+    return (package / "bundled" if (package / "bundled").is_dir() else package.parent) / folder
+
+
+def find_file(name: PathLike, folder: str, suffix: str) -> Path:
+    """The user's file if there is one, else the bundled file of that name."""
+    ours = {path.stem: path for path in sorted(bundled(folder).glob(f"*{suffix}"))}
+    path = Path(name).expanduser()
+    if os.path.isfile(path):
+        return path
+    if found := ours.get(str(name).lower().removesuffix(suffix)):
+        return found
+    raise InputError(f"there is no file {str(name)!r}; the bundled ones are {', '.join(ours)}")
+
+
+def read_text(path: PathLike) -> str:
+    try:
+        return Path(path).expanduser().read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+def number(value: Any, name: str, low: float = -math.inf, high: float = math.inf) -> float:
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        bounds = f" from {low:g} to {high:g}" if high < math.inf else f" of at least {low:g}"
+        raise InputError(f"{name} must be a number{bounds if low > -math.inf else ''}, not {value!r}")
+    return float(value)
+
+
+def whole_number(value: Any, name: str, low: float = 0, high: float = math.inf) -> int:
+    if not number(value, name, low, high).is_integer():
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    return int(value)
+
+
+def one_of(value: T, name: str, choices: Collection[T]) -> T:
+    if value not in list(choices):
+        raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    return value

@@ -1,0 +1,71 @@
+"""House rules: the conventions on which courses differ, set in one place.
+
+They are read from `house-rules.toml` in the working folder or the nearest one above it. An argument
+passed to a call always wins over them.
+"""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from .errors import InputError
+from .inputs import one_of, read_text
+
+FILE = "house-rules.toml"
+CHOICES: dict[str, tuple[Any, ...]] = {
+    "ties": ("deepest", "shallowest", "fifo", "lifo", "alphabetical"),
+    "prune_on_equal": (True, False),
+    "neighbours": (8, 4),
+    "cut_corners": (False, True),
+    "rewards": ("berkeley", "russell-norvig"),
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    ties: str = "deepest"
+    prune_on_equal: bool = True
+    neighbours: int = 8
+    cut_corners: bool = False
+    rewards: str = "berkeley"
+
+    def but(self, **changes: Any) -> "Rules":
+        """These rules with some changed. None leaves a rule as it is."""
+        for name, value in changes.items():
+            one_of(name, "a house rule", CHOICES)
+            if value is not None:
+                one_of(value, name, CHOICES[name])
+        return replace(self, **{name: value for name, value in changes.items() if value is not None})
+
+
+def load(folder: Path) -> Rules:
+    for path in (parent / FILE for parent in (folder, *folder.parents)):
+        if path.is_file():
+            try:
+                return Rules().but(**tomllib.loads(read_text(path)))
+            except (tomllib.TOMLDecodeError, InputError) as error:
+                raise InputError(f"{path}: {error}") from error
+    return Rules()
+
+
+_in_force: list[Rules] = []
+
+
+def current() -> Rules:
+    """The rules in force. The file is read once, on first need."""
+    if not _in_force:
+        _in_force.append(load(Path.cwd()))
+    return _in_force[-1]
+
+
+@contextmanager
+def using(**changes: Any) -> Iterator[Rules]:
+    """Change some rules for the length of a `with` block."""
+    _in_force.append(current().but(**changes))
+    try:
+        yield _in_force[-1]
+    finally:
+        _in_force.pop()

@@ -1,0 +1,149 @@
+"""What the algorithms keep their states in. Each has a twin in arrays.py for compiled code."""
+
+from collections import deque
+from heapq import heappop, heappush
+from math import inf
+from typing import Any, NamedTuple
+
+from .. import accel
+from .problem import State
+
+Answer = tuple[list[State], float]  # a path and its cost
+
+# Among open states of equal f, the one with the lowest (g * first, order of arrival * second) leaves first.
+TIES = {"deepest": (-1, 1), "shallowest": (1, 1), "fifo": (0, 1), "lifo": (0, -1), "alphabetical": (0, 0)}
+
+
+class Routes(dict[State, float]):
+    """The cheapest known route to each reached state: its cost g, and its last step."""
+
+    cost = dict.__getitem__
+
+    def __init__(self, start: State) -> None:
+        self[start] = 0
+        self.start, self.parents = start, {start: None}
+        self.parent = self.parents.__getitem__
+
+    def __missing__(self, state: State) -> float:
+        return inf
+
+    def record(self, state: State, g: float, parent: State) -> None:
+        self[state], self.parents[state] = g, parent
+
+    def path_to(self, state: State) -> Answer:
+        path = [state]
+        while path[-1] != self.start:
+            path.append(self.parents[path[-1]])
+        return path[::-1], self[state]
+
+
+class OpenList:
+    """States in order of f. Pushing a state again, by a cheaper route, replaces its entry."""
+
+    def __init__(self, problem: Any, reached: Routes) -> None:
+        self.heap: list[tuple[float, Any, int, float, State]] = []
+        self.reached, self.pushes = reached, 0
+        self.by_g, self.by_arrival = TIES[problem.ties]
+        self.sort_key = problem.sort_key
+
+    def push(self, state: State, f: float) -> None:
+        g = self.reached[state]
+        self.pushes += 1
+        if self.by_arrival:
+            heappush(self.heap, (f, self.by_g * g, self.by_arrival * self.pushes, g, state))
+        else:
+            heappush(self.heap, (f, self.sort_key(state), self.pushes, g, state))
+
+    def pop(self) -> State:
+        """Call it only when the list has just been found non-empty, which drops replaced entries."""
+        return heappop(self.heap)[-1]
+
+    def __bool__(self) -> bool:
+        heap, reached = self.heap, self.reached
+        while heap and heap[0][-2] > reached[heap[0][-1]]:
+            heappop(heap)
+        return bool(heap)
+
+
+class Queue(deque[State]):
+    """First in, first out."""
+
+    push = deque.append
+    pop = deque.popleft  # type: ignore[assignment]
+
+
+class Shelf(dict[int, Any]):
+    """Numbered slots for values of one type."""
+
+    put = dict.__setitem__
+    at = dict.__getitem__
+
+
+@accel.compilable
+class Stack(NamedTuple):
+    """Last in, first out, with siblings in the order pushed. It knows the path to the state last popped."""
+
+    entries: Any  # (state, g, depth)
+    trail: Any  # by depth: (state, g)
+    marks: Any  # how many entries there are, how many there were after the last pop, and the trail's length
+    acyclic: bool
+
+    def push(self, state: State, g: float) -> None:
+        self.entries.put(self.marks[0], (state, g, self.marks[2]))
+        self.marks[0] += 1
+
+    def pop(self) -> tuple[State, float]:
+        entries, marks = self.entries, self.marks
+        low, high = marks[1], marks[0] - 1
+        marks[0] = marks[1] = top = high
+        while low < high:  # turn the newest siblings over, so that the first is on top
+            first = entries.at(low)
+            entries.put(low, entries.at(high))
+            entries.put(high, first)
+            low, high = low + 1, high - 1
+        state, g, depth = entries.at(top)
+        self.trail.put(depth, (state, g))
+        marks[2] = depth + 1
+        return state, g
+
+    def __bool__(self) -> bool:
+        return self.marks[0] > 0  # type: ignore[no-any-return]
+
+    def depth(self) -> int:
+        return self.marks[2] - 1  # type: ignore[no-any-return]
+
+    def parent(self) -> State:
+        """The parent of the state last popped. The start is its own."""
+        return self.trail.at(max(0, self.marks[2] - 2))[0]
+
+    def on_path(self, state: State) -> bool:
+        if not self.acyclic:
+            for depth in range(self.marks[2] - 1, -1, -1):
+                if self.trail.at(depth)[0] == state:
+                    return True
+        return False
+
+    def path(self) -> Answer:
+        return [self.trail.at(depth)[0] for depth in range(self.marks[2])], self.trail.at(self.depth())[1]
+
+
+def cheapest_routes(problem: Any) -> Routes:
+    """A table of routes that holds the start, at cost 0."""
+    return Routes(problem.start)
+
+
+def open_list(problem: Any, reached: Routes) -> OpenList:
+    return problem.watched(OpenList(problem, reached))  # type: ignore[no-any-return]
+
+
+def queue(problem: Any) -> Queue:
+    return problem.watched(Queue())  # type: ignore[no-any-return]
+
+
+def stack(problem: Any) -> Stack:
+    return problem.watched(Stack(Shelf(), Shelf(), [0, 0, 0], problem.prunes_cycles))  # type: ignore[no-any-return]
+
+
+@accel.helper
+def no_path(problem: Any) -> Answer:
+    return [problem.start][:0], inf  # an empty list whose type compiled code can tell

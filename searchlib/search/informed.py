@@ -1,0 +1,60 @@
+"""Best-first search. Dijkstra, greedy search and A* differ only in the priority."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from .. import accel
+from .containers import Answer, cheapest_routes, no_path, open_list
+from .run import search
+
+
+@search
+def best_first(problem: Any, priority: Callable[[float, float], float]) -> Answer:
+    """Expand the open state of lowest priority(g, h) until it is a goal."""
+    reached = cheapest_routes(problem)
+    frontier = open_list(problem, reached)
+    frontier.push(problem.start, priority(0.0, problem.heuristic(problem.start)))
+    while frontier:
+        state = frontier.pop()
+        if problem.is_goal(state):
+            return reached.path_to(state)
+        g = reached.cost(state)
+        for child, cost in problem.successors(state, reached.parent(state)):
+            if g + cost < reached.cost(child):
+                reached.record(child, g + cost, parent=state)
+                frontier.push(child, priority(g + cost, problem.heuristic(child)))
+    return no_path(problem)
+
+
+@search
+def dijkstra(problem: Any) -> Any:
+    """Cheapest so far first. The path is optimal."""
+    return best_first(problem, lambda g, h: g)
+
+
+@search
+def greedy(problem: Any) -> Any:
+    """Whatever looks nearest the goal first. The path may cost anything."""
+    return best_first(problem, lambda g, h: h)
+
+
+@search
+def astar(problem: Any) -> Any:
+    """Lowest f = g + h first. The path is optimal if h never overestimates."""
+    return best_first(problem, lambda g, h: g + h)
+
+
+@search
+def weighted_astar(problem: Any, weight: float = 2.0) -> Any:
+    """Lowest g + weight * h first. The path costs at most `weight` times the optimum."""
+    return best_first(problem, Weighted(weight))
+
+
+@accel.compilable
+class Weighted(NamedTuple):
+    """lambda g, h: g + weight * h, in a form that compiles once for all weights."""
+
+    weight: float
+
+    def __call__(self, g: float, h: float) -> float:
+        return g + self.weight * h if self.weight else g

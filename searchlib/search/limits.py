@@ -1,0 +1,199 @@
+"""Limits, interrupts and progress bars, for interpreted and compiled work alike.
+
+The work ticks a `Meter`. Every few milliseconds the meter gives a heartbeat to its `Budget`, in
+Python, where the interrupt button is noticed, the limits are checked and the bar moves.
+"""
+
+import math
+import os
+import threading
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from time import perf_counter
+from typing import Any, NamedTuple, Self, TypeVar
+
+from .. import accel
+from ..errors import LimitReached
+from ..inputs import number, whole_number
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+BAR_AFTER = 1.5  # seconds
+BEAT_EVERY = 0.02  # seconds, roughly
+PATIENCE = 0.15  # seconds of interpreting one kind of work, after which compiling it pays
+FIRST_COMPILED_BEAT = 4096  # nodes
+EXPANDED, GENERATED, NEXT_BEAT, INTERVAL, OWNER = range(5)
+
+_owners: dict[int, tuple["Budget", memoryview]] = {}
+_interpreted: defaultdict[Hashable, float] = defaultdict(float)  # seconds, by kind of work
+
+
+@accel.callback
+def heartbeat(owner: int) -> None:
+    budget, counts = _owners[owner]
+    budget._beat(counts)
+
+
+@accel.compilable
+class Meter(NamedTuple):
+    """One thread's counts."""
+
+    counts: memoryview
+
+    def expand(self, children: int) -> None:
+        """Count one node, or other unit of work, and its children."""
+        counts = self.counts
+        if counts[EXPANDED] >= counts[NEXT_BEAT]:
+            heartbeat(counts[OWNER])
+        counts[EXPANDED] += 1
+        counts[GENERATED] += children
+
+
+class _Impatient(BaseException):
+    """Interpreting has taken long enough. (A student's `except Exception` must not swallow this.)"""
+
+
+class Budget:
+    """The limits and progress of one job: `with Budget("A*", seconds=2) as budget: work(budget.meter())`.
+
+    `total` is how many units the job will take, where that is known, so that the bar can give an estimate.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        seconds: float | None = None,
+        max_nodes: int | None = None,
+        total: int | None = None,
+        unit: str = "nodes",
+    ) -> None:
+        self.name, self.total, self.unit = name, total, unit
+        self.seconds = math.inf if seconds is None else number(seconds, "seconds", 0)
+        self.max_nodes = 2**62 if max_nodes is None else min(2**62, whole_number(max_nodes, "max_nodes"))
+        self._counts: list[memoryview] = []
+        self._bar: Any = None
+        self._patience, self._first_beat, self._stopped = math.inf, 1, False
+        self._began = perf_counter() - accel.seconds_compiling
+        self._last_beat: dict[int, float] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopped = True
+        for counts in self._counts:
+            _owners.pop(counts[OWNER], None)
+        if self._bar is not None:
+            self._bar.close()
+
+    @property
+    def expanded(self) -> int:
+        return sum([counts[EXPANDED] for counts in self._counts])
+
+    @property
+    def generated(self) -> int:
+        return sum([counts[GENERATED] for counts in self._counts])
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds so far, compiling left out."""
+        return perf_counter() - accel.seconds_compiling - self._began
+
+    def meter(self) -> Meter:
+        """A new meter on this budget. Each thread needs its own."""
+        counts = memoryview(array("q", (0, 0, min(self._first_beat, self.max_nodes), self._first_beat, 0)))
+        counts[OWNER] = id(counts)
+        _owners[id(counts)] = self, counts
+        self._counts.append(counts)
+        return Meter(counts)
+
+    def restart(self) -> None:
+        """Forget the counts, because the work starts again from nothing."""
+        for counts in self._counts:
+            counts[EXPANDED] = counts[GENERATED] = 0
+
+    def fastest(self, kind: Hashable, attempt: Callable[[bool], R]) -> R:
+        """`attempt(False)`, interpreted; or `attempt(True)`, compiled, once this `kind` of work has run long.
+
+        So a toy problem never waits for the compiler. An attempt may be dropped half way: it must take
+        a new meter, and change nothing that the next attempt reads.
+        """
+        if not accel.available():
+            return attempt(False)
+        if _interpreted[kind] < PATIENCE:
+            self._patience = PATIENCE - _interpreted[kind]
+            try:
+                return attempt(False)
+            except _Impatient:
+                self.restart()
+            finally:
+                _interpreted[kind] += self.elapsed
+                self._patience = math.inf
+            self._began = perf_counter() - accel.seconds_compiling
+        self._first_beat = FIRST_COMPILED_BEAT
+        return attempt(True)
+
+    def check(self) -> None:
+        """Raise if time is up, and move the bar. Work that ticks no meter calls this now and then."""
+        elapsed = self.elapsed
+        if self._stopped:
+            raise KeyboardInterrupt  # ends a worker thread whose caller has gone
+        if elapsed > min(self.seconds, self._patience):
+            raise _Impatient if self._patience < math.inf else self.give_up(f"seconds={self.seconds:g}")
+        if elapsed > BAR_AFTER and threading.current_thread() is threading.main_thread():
+            self._show_progress()
+
+    def give_up(self, limit: str) -> LimitReached:
+        message = f"{self.name} reached its limit of {limit} after {self.expanded:,} {self.unit}"
+        return LimitReached(message, self.expanded, self.generated, self.elapsed)
+
+    def map(self, work: Callable[[T], R], items: Iterable[T], executor: Executor | None = None) -> list[R]:
+        """`work` on each item, on all cores, in order. Threads gain only where `work` is compiled."""
+        pool = executor or ThreadPoolExecutor(cores() if accel.available() else 1)
+        futures = []
+        try:
+            for item in items:
+                futures.append(pool.submit(work, item))
+            for future in futures:
+                while not wait([future], 5 * BEAT_EVERY).done:
+                    self.check()
+                future.result()
+                self.check()
+            return [future.result() for future in futures]
+        except BaseException:
+            self._stopped = True
+            for future in futures:
+                future.cancel()
+            raise
+        finally:
+            if executor is None:
+                pool.shutdown()
+
+    def _beat(self, counts: memoryview) -> None:
+        left = self.max_nodes - self.expanded
+        if left <= 0:
+            raise self.give_up(f"max_nodes={self.max_nodes:,}")
+        self.check()
+        now = self.elapsed
+        quick = now - self._last_beat.get(counts[OWNER], now) < BEAT_EVERY
+        self._last_beat[counts[OWNER]] = now
+        counts[INTERVAL] = counts[INTERVAL] * 2 if quick else max(1, counts[INTERVAL] // 2)
+        counts[NEXT_BEAT] = counts[EXPANDED] + min(counts[INTERVAL], left)
+
+    def _show_progress(self) -> None:
+        if os.environ.get("SEARCHLIB_QUIET"):
+            return
+        if self._bar is None:
+            from tqdm.auto import tqdm
+
+            options = {"unit": f" {self.unit}", "unit_scale": True, "leave": False}
+            self._bar = tqdm(desc=self.name, total=self.total, initial=self.expanded, **options)
+        self._bar.update(self.expanded - self._bar.n)
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
