@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import browsing
 import pytest
 from hypothesis import settings
 
@@ -32,3 +33,46 @@ def at_both_speeds():
             return interpreted, function()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not browsing.find_chromium():
+        pytest.skip("browser tests need Chromium or Chrome on PATH, or named by CHROMIUM")
+    with browsing.chromium() as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def page(browser):
+    with browsing.new_page(browser) as page:
+        yield page
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    """show(film or player) saves it, opens the file with no kernel or network, and gives a PlayerOnPage."""
+
+    def open_page(view):
+        from searchlib.views import Player
+
+        (view if isinstance(view, Player) else Player(view)).save(tmp_path / "run.html")
+        page.goto((tmp_path / "run.html").as_uri())
+        return browsing.PlayerOnPage(page.locator(".sl-player"))
+
+    return open_page
+
+
+@pytest.fixture(scope="session")
+def lab_server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    with browsing.lab_server(folder) as address:
+        yield folder, address
+
+
+@pytest.fixture
+def lab(page, lab_server):
+    """A real JupyterLab: lab.run(cell, ...), then lab.player(cell_index) and lab.evaluate(expression)."""
+    lab = browsing.Lab(page, *lab_server)
+    yield lab
+    lab.close()

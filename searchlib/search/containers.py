@@ -46,13 +46,15 @@ class OpenList:
         self.by_g, self.by_arrival = TIES[problem.ties]
         self.sort_key = problem.sort_key
 
-    def push(self, state: State, f: float) -> None:
+    def entry(self, state: State, f: float) -> tuple[float, Any, int, float, State]:
         g = self.reached[state]
-        self.pushes += 1
         if self.by_arrival:
-            heappush(self.heap, (f, self.by_g * g, self.by_arrival * self.pushes, g, state))
-        else:
-            heappush(self.heap, (f, self.sort_key(state), self.pushes, g, state))
+            return f, self.by_g * g, self.by_arrival * self.pushes, g, state
+        return f, self.sort_key(state), self.pushes, g, state
+
+    def push(self, state: State, f: float) -> None:
+        self.pushes += 1
+        heappush(self.heap, self.entry(state, f))
 
     def pop(self) -> State:
         """Call it only when the list has just been found non-empty, which drops replaced entries."""

@@ -10,19 +10,19 @@ from .run import search
 
 @search
 def best_first(problem: Any, priority: Callable[[float, float], float]) -> Answer:
-    """Expand the open state of lowest priority(g, h) until it is a goal."""
-    reached = cheapest_routes(problem)
+    """Expand the open state of lowest priority until a goal."""
+    reached, h = cheapest_routes(problem), problem.heuristic
     frontier = open_list(problem, reached)
-    frontier.push(problem.start, priority(0.0, problem.heuristic(problem.start)))
+    frontier.push(problem.start, priority(0.0, h(problem.start)))
     while frontier:
         state = frontier.pop()
         if problem.is_goal(state):
             return reached.path_to(state)
-        g = reached.cost(state)
-        for child, cost in problem.successors(state, reached.parent(state)):
+        g, parent = reached.cost(state), reached.parent(state)
+        for child, cost in problem.successors(state, parent):
             if g + cost < reached.cost(child):
                 reached.record(child, g + cost, parent=state)
-                frontier.push(child, priority(g + cost, problem.heuristic(child)))
+                frontier.push(child, priority(g + cost, h(child)))
     return no_path(problem)
 
 

@@ -51,6 +51,10 @@ class Run:
         """The recorder's chance to stand between an algorithm and its frontier."""
         return frontier
 
+    def call(self, algorithm: Callable[..., Answer], ties: str | None, /, *args: Any, **options: Any) -> Any:
+        """One algorithm calls another."""
+        return algorithm(self, *args, **options)
+
 
 class PackedRun(Run):
     """The same for a built-in problem, which needs no checks."""
@@ -109,7 +113,7 @@ def search(algorithm: Callable[..., Answer]) -> Callable[..., Any]:
         **options: Any,
     ) -> Any:
         if isinstance(problem, Run):
-            return algorithm(problem, *args, **options)
+            return problem.call(algorithm, ties, *args, **options)
         args = arguments(signature, *args, **options) if len(signature.parameters) > 1 or args or options else ()
         rule = rules.current().ties if ties is None else rules.current().but(ties=ties).ties
 

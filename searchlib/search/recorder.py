@@ -1,0 +1,335 @@
+"""Records a search, ours or a student's, as a list of steps.
+
+It sees three things: the calls that the search makes on its problem, the line that is running, and
+what enters and leaves the frontier.
+"""
+
+import functools
+import inspect
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from math import inf
+from pathlib import Path
+from types import FrameType
+from typing import Any, NamedTuple
+
+from .. import rules
+from ..errors import InputError, LimitReached
+from .containers import Answer, OpenList, Stack
+from .limits import Budget
+from .problem import State
+from .result import Result
+from .run import Run
+from .spy import Spy, parts_of
+from .trace import Line, Stop, codes_of, following, line_of
+
+MOST_IDLE_LINES = 300_000  # without a call on the problem
+BOUND_NAMES = ("bound", "limit", "threshold")
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """One way of reaching a state."""
+
+    state: State
+    parent: "Node | None" = None
+    g: float = 0
+    depth: int = 0
+    f: float | None = None  # its priority, if it was given one
+    order: Any = None  # its place on the frontier, if it entered: the lowest leaves first
+
+
+class Step(NamedTuple):
+    kind: str  # "push", "pop", "visit" (a pop, where no frontier is seen), "discard", "reach" or "skip"
+    node: Node
+    line: Line | None
+    bound: float | None
+
+
+@dataclass
+class Trace:
+    problem: Any
+    functions: list[Callable[..., Any]]
+    steps: list[Step] = field(default_factory=list)
+    h: dict[State, float] = field(default_factory=dict)  # as far as the search asked
+    expansions: list[Node] = field(default_factory=list)
+    children: dict[Node, int] = field(default_factory=dict)  # how many each expansion gave
+    frontier: str = ""  # "Open list", "Queue", "Stack", a student's variable, or none
+    replaces: bool = False  # does a push replace the state's older entry?
+    result: Result | None = None
+    last_line: Line | None = None
+    failure: str = ""  # why there is no result
+    traceback: str = ""
+
+
+class Recorder(Run):
+    """Stands in for the problem."""
+
+    def __init__(self, problem: Any, budget: Budget, ties: str, most: int) -> None:
+        super().__init__(problem, budget.meter(), ties)
+        self.budget, self.most, self.idle, self.nested = budget, most, 0, False
+        self.log: list[tuple[str, Any, Any, Line | None, float | None]] = []  # kind, what, frontier, line, bound
+        self.h: dict[State, float] = {}
+        self.line: Line | None = None
+        self.previous_line: Line | None = None
+        self.frame: FrameType | None = None
+        self.bound: float | None = None
+        self.ours: WatchedFrontier | None = None
+        self.offered: list[State] = []  # the children of the last expansion, the one in hand first
+        self.spy: Spy | None = None
+        self.recursive, self.calls = False, dict[Any, int]()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.problem, name)
+
+    def note(self, kind: str, what: Any, frontier: Any = None, line: Line | None = None) -> None:
+        if kind != "child" and kind != "passed":
+            self.idle, self.most = 0, self.most - (kind in ("push", "pop") or (kind == "expand" and not self.ours))
+            if self.most < 0:
+                raise Stop("it had taken more steps than a player holds")
+        self.log.append((kind, what, frontier, line or self.line, self.bound))
+
+    def observe(self, event: str, frame: FrameType, _: Any) -> None:
+        if event != "line":
+            self.calls[frame.f_code] = self.calls.get(frame.f_code, 0) + (event == "call") - (event == "return")
+            self.recursive |= self.calls[frame.f_code] > 1
+        if self.spy and not self.ours and event != "call":
+            self.spy.look(frame)
+        if event == "line":
+            self.previous_line, self.line, self.frame = self.line, line_of(frame), frame
+            self.idle += 1
+            if self.idle > MOST_IDLE_LINES:
+                raise Stop(f"it ran {MOST_IDLE_LINES:,} lines without a call on the problem")
+            if not self.idle % 64:
+                self.budget.check()
+
+    def read_bound(self, state: State) -> None:
+        if state == self.start and self.frame:
+            bounds = (self.frame.f_locals.get(name) for name in BOUND_NAMES)
+            self.bound = next((bound for bound in bounds if isinstance(bound, int | float)), self.bound)
+
+    def is_goal(self, state: State) -> bool:
+        self.note("test", state)
+        return super().is_goal(state)
+
+    def heuristic(self, state: State) -> float:
+        self.h[state] = super().heuristic(state)
+        return self.h[state]
+
+    def successors(self, state: State, parent: State = None) -> list[tuple[State, float]]:
+        self.read_bound(state)
+        children = Children(super().successors(state, parent))
+        children.recorder, children.expansion = self, len(self.log)
+        self.note("expand", (state, list.copy(children)))
+        self.offered = [child for child, _ in list.__iter__(children)]
+        return children
+
+    def watched(self, frontier: Any) -> Any:
+        self.ours = WatchedFrontier(frontier, self)
+        return self.ours
+
+    def call(self, algorithm: Callable[..., Answer], ties: str | None, /, *args: Any, **options: Any) -> Any:
+        if self.nested:
+            return algorithm(self, *args, **options)
+        self.nested, self.ties = True, rules.current().but(ties=ties).ties if ties else self.ties
+        path, cost = algorithm(self, *args, **options)
+        self.nested = False
+        return Result(path, cost, self.budget.expanded, self.budget.generated)
+
+    def state_in(self, entry: Any) -> tuple[State] | None:
+        """The state that a student's new entry stands for: a child on offer, or else the start."""
+        parts = parts_of(entry)
+        for state in (*self.offered, self.start):
+            if any(part is state or (type(part) is type(state) and part == state) for part in parts):
+                self.read_bound(state)
+                return (state,)
+        return None
+
+
+class Children(list[tuple[State, float]]):
+    """A list that reports how far a loop over it has come."""
+
+    recorder: Recorder
+    expansion: int
+
+    def __iter__(self) -> Iterator[tuple[State, float]]:
+        recorder = self.recorder
+        for pair in super().__iter__():
+            recorder.offered[:0] = pair[:1]
+            recorder.note("child", (self.expansion, pair))
+            yield pair
+            recorder.note("passed", (self.expansion, pair), line=recorder.previous_line)
+
+
+class WatchedFrontier:
+    """Stands in for one of the library's frontiers."""
+
+    def __init__(self, frontier: Any, recorder: Recorder) -> None:
+        self.frontier, self.recorder, self.tickets = frontier, recorder, dict[State, list[int]]()
+        self.name = {OpenList: "Open list", Stack: "Stack"}.get(type(frontier), "Queue")
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.frontier, name)
+
+    def __bool__(self) -> bool:
+        return bool(self.frontier)
+
+    def push(self, state: State, *key: float) -> None:
+        frontier, ticket, f = self.frontier, len(self.recorder.log), None
+        frontier.push(state, *key)
+        if self.name == "Open list":
+            f, order = key[0], frontier.entry(state, key[0])[:3]
+        else:
+            order = (-frontier.depth(), ticket) if self.name == "Stack" else ticket
+        self.tickets.setdefault(state, []).append(ticket)
+        self.recorder.read_bound(state)
+        self.recorder.note("push", (ticket, state, f, order), self.name)
+
+    def pop(self) -> Any:
+        popped = self.frontier.pop()
+        self.recorder.note("pop", self.tickets[popped[0] if self.name == "Stack" else popped].pop(), self.name)
+        return popped
+
+
+def record(
+    search: Callable[..., Any],
+    problem: Any,
+    most: int,
+    seconds: float | None = None,
+    max_nodes: int | None = None,
+    ties: str | None = None,
+    prefer: dict[State, int] | None = None,
+    **options: Any,
+) -> Trace:
+    """Run `search(problem, **options)` for at most about `most` steps. A student's failure is recorded, not raised.
+
+    `prefer` ranks states, and then decides every choice that is arbitrary: ties, and the order of children.
+    """
+    if not callable(search):
+        raise InputError(f"expected a search function, such as astar, and then a problem; got {search!r} first")
+    trace = Trace(problem, functions_of(search))
+    theirs = not all(function.__module__.startswith("searchlib.") for function in trace.functions)
+    with Budget("Recording", seconds, max_nodes) as budget:
+        recorder = Recorder(problem, budget, rules.current().but(ties=ties).ties, most)
+        recorder.spy = Spy(recorder) if theirs else None
+        if prefer is not None:
+            _break_ties(recorder, prefer)
+        try:
+            with following(trace.functions, recorder.observe):
+                answer = search(recorder, **options)
+            trace.result = _result(answer, recorder)
+        except (Stop, LimitReached) as stop:
+            trace.failure = f"The run was cut here: {stop}."
+            trace.traceback = their_traceback(stop) if theirs else ""
+        except Exception as error:
+            if not theirs and (isinstance(error, InputError) or not recorder.log):
+                raise
+            trace.failure, trace.traceback = f"{type(error).__name__}: {error}", their_traceback(error)
+    trace.h, trace.last_line = recorder.h, recorder.line
+    _make_steps(trace, recorder)
+    return trace
+
+
+def _break_ties(recorder: Recorder, prefer: dict[State, int]) -> None:
+    successors = recorder._successors
+    rank = vars(recorder)["sort_key"] = lambda state: prefer.get(state, inf)
+    recorder._successors = lambda *args: sorted(successors(*args), key=lambda pair: rank(pair[0]))
+    recorder.ties = "alphabetical"
+
+
+def functions_of(search: Any) -> list[Callable[..., Any]]:
+    """A search function, the searches that it calls by name, and a student's own helpers."""
+    while isinstance(search, functools.partial):
+        search = search.func
+    found = [inspect.unwrap(getattr(search, "__func__", search))] if inspect.isroutine(search) else []
+    for function in found:
+        mine = not function.__module__.startswith("searchlib.")
+        for name in (name for code in codes_of(function.__code__) for name in code.co_names):
+            other = function.__globals__.get(name)
+            if inspect.isfunction(other) and inspect.unwrap(other) not in found:
+                ours = other.__code__.co_qualname == "search.<locals>.run"
+                if ours or (mine and inspect.unwrap(other).__globals__ is function.__globals__):
+                    found.append(inspect.unwrap(other))
+    return found
+
+
+def their_traceback(error: BaseException) -> str:
+    """Where it happened, without the library's frames."""
+    frames = traceback.extract_tb(error.__traceback__)
+    home = str(Path(__file__).parent.parent)
+    theirs = [frame for frame in frames if not frame.filename.startswith(home)][-4:]
+    return "\n".join(f"line {frame.lineno}, in {frame.name}:  {frame.line}" for frame in theirs)
+
+
+def _result(answer: Any, recorder: Recorder) -> Result:
+    """A student's answer is a list of states, or None or [] where there is no path. Its steps are checked."""
+    if isinstance(answer, Result):
+        return answer
+    if answer is not None and not isinstance(answer, list | tuple):
+        raise InputError(f"a search should return a list of states, or [] if there is no path, not {answer!r}")
+    path, cost = list(answer or ()), 0.0 if answer else inf
+    if path and path[0] != recorder.start:
+        fault = "is backwards" if path[-1] == recorder.start else "leaves out the start"
+        raise InputError(f"the path {fault}: it begins with {path[0]!r}, and the start is {recorder.start!r}")
+    for before, state, after in zip([None, *path], path, path[1:]):
+        costs = [cost for child, cost in recorder._successors(state, before) if child == after]
+        if not costs:
+            raise InputError(f"the path steps from {state!r} to {after!r}, which is not one of its successors")
+        cost += min(costs)
+    if path and not recorder.problem.is_goal(path[-1]):
+        raise InputError(f"the path ends at {path[-1]!r}, which is not a goal")
+    return Result(path, cost, recorder.budget.expanded, recorder.budget.generated)
+
+
+def _make_steps(trace: Trace, recorder: Recorder) -> None:
+    """Only now is it known which list was the frontier, and which children never entered it."""
+    frontier = recorder.ours.name if recorder.ours else recorder.spy.frontier() if recorder.spy else None
+    trace.frontier, trace.replaces = frontier or "", frontier == "Open list"
+    steps, root = list[Step](), Node(recorder.start)
+    tickets, families, family = dict[int, Node](), dict[int, dict[State, list[Node]]](), dict[State, list[Node]]()
+    known: dict[State, Node] = {root.state: root}  # the node that a search with no frontier would mean
+    popped: Node | None = None
+    reaches: dict[Node, int] = {}
+    for i, (kind, what, where, line, bound) in enumerate(recorder.log):
+        if kind == "push" and where == frontier:
+            ticket, state, f, order = what
+            twins = [node for node in family.get(state, ()) if node.order is None]
+            node = next((n for n in twins if n in reaches and steps[reaches[n]].kind == "reach"), None)
+            node = tickets[ticket] = node or min(twins, key=lambda n: n.g, default=Node(state))
+            node.f, node.order = f, order if recorder.ours else recorder.spy.order(where, ticket)  # type: ignore[union-attr]
+            steps.append(Step("push", node, line, bound))
+        elif kind == "pop" and where == frontier:
+            popped, family = tickets[what], {}
+            steps.append(Step("pop" if recorder.ours else "discard", popped, line, bound))
+            last_pop = len(steps) - 1
+        elif kind in ("test", "expand"):
+            state = what[0] if kind == "expand" else what
+            if popped and popped.state == state:
+                steps[last_pop] = steps[last_pop]._replace(kind="pop")
+            elif kind == "expand":
+                popped = known.get(state) or Node(state)
+                steps.append(Step("visit", popped, line, bound))
+                last_pop = len(steps) - 1
+            if kind == "expand" and popped:
+                trace.expansions.append(popped)
+                trace.children[popped], family = len(what[1]), families.setdefault(i, {})
+                for child, cost in what[1]:
+                    node = Node(child, popped, popped.g + cost, popped.depth + 1)
+                    family.setdefault(child, []).append(node)
+                    if child not in known or node.g < known[child].g:
+                        known[child] = node
+                popped = None
+        elif kind == "child":
+            twins = families[what[0]][what[1][0]]
+            node = next((node for node in twins if node not in reaches), twins[0])
+            if recorder.recursive and node.state != root.state:
+                known[node.state] = node
+            if node not in reaches:
+                reaches[node] = len(steps)
+                steps.append(Step("reach", node, line, bound))
+        elif kind == "passed" and frontier:
+            for node in families[what[0]][what[1][0]]:
+                if node in reaches and steps[reaches[node]].kind == "reach":
+                    steps[reaches[node]] = Step("skip", node, line, bound)
+    trace.steps = [step for step in steps if step.kind not in ("reach", "skip") or step.node.order is None]

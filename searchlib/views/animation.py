@@ -1,0 +1,108 @@
+"""Any search on any problem, in the player."""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from ..errors import InputError
+from ..inputs import whole_number
+from ..search.problem import checked_problem
+from ..search.recorder import Trace, functions_of, record
+from ..search.result import Result
+from .narrator import Narrator
+from .player import Player
+from .scenes import scene_for
+
+Search = Callable[..., Any]
+MOST_STEPS_OF_THEIRS = 30_000  # a student's search that takes more has probably lost its way
+SECONDS_FOR_THEIRS = 10
+TITLES = {
+    "astar": "A*",
+    "weighted_astar": "Weighted A*",
+    "ida_star": "IDA*",
+    "dijkstra": "Dijkstra's algorithm",
+    "greedy": "Greedy best-first search",
+    "breadth_first": "Breadth-first search",
+    "depth_first": "Depth-first search",
+    "iterative_deepening": "Iterative deepening",
+}
+
+
+class Animation(Player):
+    """A player of searches. `results` has a Result for each, or None for one that failed or was cut."""
+
+    results: list[Result | None]
+
+    @property
+    def result(self) -> Result | None:
+        return self.results[0]
+
+
+def title_of(search: Search, options: Mapping[str, Any]) -> str:
+    if isinstance(search, functools.partial):
+        return title_of(search.func, {**search.keywords, **options})
+    name = getattr(search, "__name__", "search")
+    title = TITLES.get(name, name) if search.__module__.startswith("searchlib.") else name
+    return ", ".join([title, *(f"{key} = {value}" for key, value in options.items() if key in ("weight", "ties"))])
+
+
+def trace_of(search: Search, problem: Any, most: int, **options: Any) -> Trace:
+    if not all(function.__module__.startswith("searchlib.") for function in functions_of(search)):
+        most, options = min(most, MOST_STEPS_OF_THEIRS), {"seconds": SECONDS_FOR_THEIRS, **options}
+    return record(search, problem, most, **options)
+
+
+def _narrated(
+    search: Search, problem: Any, title: str | None, scene: str | None, share: int, options: dict[str, Any]
+) -> Narrator:
+    if not callable(search):
+        raise InputError(f"the search comes first, then the problem: animate(astar, problem); got {search!r} first")
+    checked_problem(problem)
+    kind = scene_for(problem, scene)
+    most = whole_number(options.pop("max_steps", kind.most_steps // share), "max_steps", 1, kind.most_steps)
+    trace = trace_of(search, problem, most, **options)
+    return Narrator(trace, kind, title_of(search, options) if title is None else title, brief=share > 1)
+
+
+def _animation(narrators: list[Narrator], **options: Any) -> Animation:
+    animation = Animation(*(narrator.film for narrator in narrators), **options)
+    animation.results = [narrator.trace.result for narrator in narrators]
+    return animation
+
+
+def animate(
+    search: Search,
+    problem: Any,
+    *,
+    title: str | None = None,
+    scene: str | None = None,
+    predict: bool = False,
+    at: int | None = None,
+    **options: Any,
+) -> Animation:
+    """Step through `search(problem)`: one of the library's, or a plain function that returns a list of states.
+
+    `scene="tree"` shows the search tree of any problem. `predict=True` opens in predict mode, and `at=-1` at the
+    last step. `max_steps` cuts the run early. Other options, such as `ties` or `weight`, go to the search.
+    """
+    narrator = _narrated(search, problem, title, scene, 1, options)
+    return _animation([narrator], predict=predict, at=-bool(narrator.trace.traceback) if at is None else at)
+
+
+def race(
+    runners: Sequence[Search] | Mapping[str, Search | tuple[Search, Any]],
+    problem: Any = None,
+    *,
+    scene: str | None = None,
+    at: int = 0,
+    **options: Any,
+) -> Animation:
+    """Two to six searches side by side, one expansion to a step.
+
+    `runners` is a list of searches, or maps each title to a search or to (search, its own problem).
+    """
+    entries = list(runners.items()) if isinstance(runners, Mapping) else [(None, runner) for runner in runners]
+    if not 2 <= len(entries) <= 6:
+        raise InputError(f"a race has 2 to 6 runners, not {len(entries)}")
+    runs = [(*(runner if isinstance(runner, tuple) else (runner, problem)), title) for title, runner in entries]
+    return _animation([_narrated(*run, scene, len(runs), dict(options)) for run in runs], at=at)

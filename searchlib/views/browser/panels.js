@@ -1,0 +1,111 @@
+// One film with its panels: title, counts, picture, table, source and caption.
+import { button, element, say } from "./dom.js";
+import { thumbnail } from "./paint.js";
+import { Stage } from "./stage.js";
+
+const SYNTAX = /(#.*|""".*|"[^"]*"|'[^']*')|\b(def|return|yield|if|elif|else|for|while|in|not|and|or|is|lambda|break|continue)\b/;
+const MOST_ROWS = 500;
+
+function sourceLine(text) {
+  const pieces = text.split(SYNTAX).map((piece, i) => (i % 3 && piece ? element("span", i % 3 === 1 ? "sl-remark" : "sl-keyword", piece) : (piece ?? "")));
+  const line = element("div", "", ...pieces);
+  line.style.setProperty("--sl-indent", `${text.length - text.trimStart().length + 4}ch`);
+  return line;
+}
+
+export class Track {
+  constructor(player, editable, report) {
+    this.player = player;
+    this.stage = new Stage(player, editable, report);
+    for (const name of ["title", "counts", "notice", "table", "source", "caption"]) this[name] = element("div", `sl-${name}`);
+    this.source.ariaLabel = "Source";
+    this.source.tabIndex = this.table.tabIndex = -1;
+    this.side = element("div", "sl-side", this.table, this.source);
+    const head = element("div", "sl-head", this.title, this.counts);
+    this.element = element("div", "sl-track", head, this.notice, this.stage.element, this.side, this.caption);
+  }
+
+  load(film) {
+    this.film = film;
+    this.stage.load(film);
+    this.title.textContent = film.title;
+    say(this.notice, film.notice);
+    this.table.hidden = !film.heading;
+    this.source.replaceChildren(...film.listing.map(sourceLine));
+    this.caption.hidden = film.captions.every((caption) => !caption);
+    this.element.classList.toggle("sl-wide", film.width > 2.1 * film.height);
+  }
+
+  show(step) {
+    const { film, source, player } = this;
+    source.hidden = !(player.coding && film.listing.length);
+    this.side.hidden = source.hidden && this.table.hidden;
+    this.element.classList.toggle("sl-bare", this.side.hidden);
+    this.element.classList.toggle("sl-coded", !source.hidden);
+    this.caption.textContent = film.words[film.captions[step]];
+    const counts = Object.entries(film.counts).filter(([, column]) => column[step] !== null);
+    const figure = (value) => element("b", "", value.toLocaleString("en", { maximumFractionDigits: 3 }));
+    this.counts.replaceChildren(...counts.map(([name, column]) => element("span", "", `${name} `, figure(column[step]))));
+    source.querySelector(".sl-lit")?.classList.remove("sl-lit");
+    const lit = source.children[film.lines[step]];
+    lit?.classList.add("sl-lit");
+    if (film.heading) this.showTable(step);
+    if (lit && (lit.offsetTop < source.scrollTop || lit.offsetTop + lit.offsetHeight > source.scrollTop + source.clientHeight)) {
+      source.scrollTop = lit.offsetTop - source.clientHeight / 2;
+    }
+    this.stage.show(step);
+  }
+
+  showTable(step) {
+    const { film, player } = this;
+    const { rowBorn, rowGone, rowBadge, rowLastBadge, words } = film;
+    const [title, columns, secret] = film.heading;
+    const masked = player.predicting && secret.length > 0;
+    const rows = [];
+    let length = 0;
+    for (let i = 0; i < rowBorn.length; i++) {
+      if (rowBorn[i] > step || rowGone[i] < step) continue;
+      if (rowGone[i] > step) length++;
+      if (rowGone[i] > step || rowLastBadge[i]) rows.push(i);
+    }
+    if (masked) rows.sort((a, b) => film.rowArrival[a] - film.rowArrival[b]);
+    const badge = (i) => words[rowGone[i] === step ? rowLastBadge[i] : rowBorn[i] === step ? rowBadge[i] : 0];
+    const draw = (i) => {
+      const cells = columns.map((name, c) => (masked && secret.includes(name) && rowGone[i] > step ? "?" : words[film.rowCells[i * columns.length + c]]));
+      if (film.rowFrame[i]) cells[0] = Object.assign(thumbnail(film, film.frames[film.rowFrame[i]], 3, player.colour), { role: "img", ariaLabel: cells[0] });
+      const mood = rowGone[i] === step ? "sl-left" : badge(i) ? "sl-entered" : "";
+      return element("tr", mood, ...cells.map((cell) => element("td", "", cell)), element("td", "sl-badge", badge(i)));
+    };
+    const body = element("tbody");
+    const head = element("tr", "", ...[...columns, ""].map((name) => element("th", "", name)));
+    const heading = element("div", "sl-label", `${title} · ${length.toLocaleString("en")}`, masked ? " · in order of arrival" : "");
+    this.table.replaceChildren(heading, element("table", "", element("thead", "", head), body));
+    if (!rows.length) return;
+    // As many rows as fit: the first ones, and those that this step changed.
+    body.append(draw(rows[0]));
+    const room = Math.max(2, Math.floor((this.table.clientHeight - heading.offsetHeight - head.offsetHeight) / body.offsetHeight) || 0);
+    const most = this.whole || masked ? MOST_ROWS : room;
+    const changed = rows.length > most ? rows.slice(most - 1).filter(badge).slice(0, most - 2) : [];
+    const first = rows.length > most ? rows.slice(0, most - 1 - changed.length) : rows;
+    body.replaceChildren(...first.map(draw));
+    if (rows.length > room && !masked) {
+      const hidden = rows.length - first.length - changed.length;
+      const more = button(this.whole ? "fewer" : `… ${hidden.toLocaleString("en")} more`, () => {
+        this.whole = !this.whole;
+        player.root.focus({ preventScroll: true });
+        player.render();
+      });
+      body.append(element("tr", "sl-more", Object.assign(element("td", "", more), { colSpan: columns.length + 1 })));
+    }
+    body.append(...changed.map(draw));
+  }
+}
+
+export function legendOf(films, colour) {
+  const entries = new Map(films.flatMap((film) => film.legend.map(([label, key]) => [label, [film, key]])));
+  return [...entries].map(([label, [film, key]]) => {
+    const swatch = typeof key === "string" ? element("i") : thumbnail(film, key, 1.15, colour);
+    if (typeof key === "string") swatch.style.background = colour(key);
+    return element("span", "", swatch, label);
+  });
+}

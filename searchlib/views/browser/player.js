@@ -1,0 +1,240 @@
+// The transport, the keys and the theme, for one film or several.
+/* global STYLE */
+import { button, clamp, dress, element, say } from "./dom.js";
+import { legendOf, Track } from "./panels.js";
+import { Quiz } from "./quiz.js";
+import { unpack } from "./unpack.js";
+
+const SPEEDS = [1, 2, 5, 20, 100, 500, 2000, 10000, 50000]; // steps a second
+
+function isDark() {
+  const light = document.body.dataset.jpThemeLight;
+  return light ? light === "false" : matchMedia("(prefers-color-scheme: dark)").matches;
+}
+
+class Player {
+  // `live` is given where a kernel listens: {hint, buttons, keys, pointer, send(event)}.
+  constructor(host, live) {
+    Object.assign(this, { host, live, tracks: [], quiz: new Quiz(this), step: 0 });
+    this.colour = (name) => this.show.colours[name]?.[+this.dark] ?? name;
+    for (const name of ["verdict", "message", "films", "legend", "position"]) this[name] = element("div", `sl-${name}`);
+    this.message.role = "alert";
+    this.message.hidden = true;
+    const actions = element("div", "sl-actions", ...(live?.buttons ?? []).map((name) => button(name, () => this.send({ kind: "button", name }))));
+    if (live?.hint) actions.append(element("span", "", live.hint));
+    actions.hidden = !actions.children.length;
+    const parts = [this.verdict, actions, this.message, this.films, this.quiz.element, this.buildTransport(), this.legend];
+    this.root = element("div", "sl-player mathjax_ignore tex2jax_ignore", element("style", "", STYLE), ...parts);
+    Object.assign(this.root, { tabIndex: 0, role: "group", player: this, onkeydown: (event) => this.press(event) });
+    this.root.dataset.lmSuppressShortcuts = "true"; // JupyterLab leaves the keys to us
+  }
+
+  buildTransport() {
+    this.toggle = button("Play", () => this.play(!this.playing), "play");
+    this.slider = Object.assign(element("input"), { type: "range", min: 0, ariaLabel: "Step" });
+    this.slider.oninput = () => this.seek(+this.slider.value);
+    this.speed = element("select", "", ...SPEEDS.map((speed) => new Option(`${speed.toLocaleString("en")} / s`, speed)));
+    this.speed.title = this.speed.ariaLabel = "Speed";
+    this.predictButton = button("Predict", () => this.predict(!this.predicting));
+    this.codeButton = button("Code", () => {
+      this.coding = !this.coding;
+      this.render();
+    });
+    this.transport = element(
+      "div",
+      "sl-transport",
+      button("First step", () => this.seek(0), "first"),
+      button("Step back", () => this.seek(this.step - 1), "back"),
+      this.toggle,
+      button("Step", () => this.seek(this.step + 1, true), "next"),
+      button("Last step", () => this.seek(Infinity), "last"),
+      this.slider,
+      this.position,
+      this.speed,
+      this.predictButton,
+      this.codeButton,
+      button("Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen()), "full"),
+    );
+    return this.transport;
+  }
+
+  load(bytes) {
+    return (this.loading = this.open(bytes));
+  }
+
+  async open(bytes) {
+    const turn = (this.turn = {});
+    const show = await unpack(bytes);
+    if (turn !== this.turn) return; // a newer one is on its way
+    this.show = show;
+    this.coding ??= show.source;
+    this.dark = null;
+    if (this.tracks.length !== show.films.length) {
+      this.tracks = show.films.map((_, film) => new Track(this, this.live?.pointer, (kind, x, y, name) => this.point({ kind, x, y, name, film })));
+      this.films.replaceChildren(...this.tracks.map((track) => track.element));
+    }
+    this.tracks.forEach((track, i) => {
+      track.load(show.films[i]);
+      if (this.live?.pointer && !this.live.keys.length) track.stage.canvas.tabIndex = 0;
+    });
+    this.tracks[0].caption.ariaLive = "polite";
+    const opening = Math.max(...show.at);
+    this.shifts = show.at.map((at) => opening - at);
+    this.last = this.slider.max = Math.max(...show.films.map((film, i) => film.captions.length - 1 + this.shifts[i]));
+    this.speed.value = SPEEDS.find((speed) => speed > 1 && this.last / speed < 40) ?? SPEEDS.at(-1);
+    this.quiz.load(show.films[0]);
+    this.predictButton.hidden = show.films.length > 1 || !Object.keys(show.films[0].questions).length;
+    this.codeButton.hidden = show.films.every((film) => !film.listing.length);
+    this.transport.hidden = !this.last;
+    say(this.verdict, show.verdict);
+    this.root.ariaLabel = `Player: ${show.films.map((film) => film.title).join(", ")}`;
+    this.root.classList.toggle("sl-race", show.films.length > 1);
+    this.root.style.setProperty("--sl-across", show.films.length < 5 ? show.films.length : Math.ceil(show.films.length / 2));
+    if (!this.root.parentNode) this.host.replaceChildren(this.root);
+    this.step = opening;
+    this.predict(show.predict && !this.predictButton.hidden);
+    this.root.dataset.loads = +(this.root.dataset.loads ?? 0) + 1;
+  }
+
+  predict(on) {
+    this.predicting = on;
+    if (on && this.step === this.last) this.step = 0;
+    this.seek(this.step);
+  }
+
+  // In predict mode, going forward stops in front of the first open question.
+  go(target) {
+    let step = clamp(target, 0, this.last);
+    for (let next = this.step + 1; this.predicting && next <= step; next++) if (this.quiz.before(next)) step = next - 1;
+    this.step = step;
+    this.render();
+    return step === target;
+  }
+
+  seek(target, prompt = false) {
+    this.play(false);
+    if (!this.go(target) && prompt && this.predicting) this.quiz.focus();
+  }
+
+  leap(direction) {
+    const { majors } = this.show.films[0];
+    const major = direction > 0 ? majors.find((step) => step > this.step) : majors.findLast((step) => step < this.step);
+    this.seek(this.tracks.length > 1 ? this.step + direction : (major ?? direction * Infinity), direction > 0);
+  }
+
+  play(on) {
+    cancelAnimationFrame(this.frame);
+    this.playing = on;
+    dress(this.toggle, on ? "Pause" : "Play", on ? "pause" : "play");
+    this.tracks[0].caption.ariaLive = on ? "off" : "polite";
+    if (!on) return;
+    if (this.step === this.last) this.go(0);
+    let [then, due] = [performance.now(), 1];
+    const tick = (now) => {
+      due += (clamp(now - then, 0, 200) / 1000) * this.speed.value;
+      const arrived = due < 1 || this.go(this.step + Math.floor(due));
+      [then, due] = [now, due % 1];
+      if (arrived && this.step < this.last && this.root.isConnected) this.frame = requestAnimationFrame(tick);
+      else this.play(false);
+    };
+    this.frame = requestAnimationFrame(tick);
+  }
+
+  render() {
+    const { root, show, step } = this;
+    if (this.dark !== isDark()) {
+      this.dark = isDark();
+      for (const name of show.interface) root.style.setProperty(`--sl-${name}`, this.colour(name));
+      root.style.colorScheme = this.dark ? "dark" : "light";
+      this.legend.replaceChildren(...legendOf(show.films, this.colour));
+      this.legend.hidden = !this.legend.children.length;
+    }
+    this.slider.value = root.dataset.step = step;
+    this.position.textContent = `${step.toLocaleString("en")} / ${this.last.toLocaleString("en")}`;
+    this.position.style.minWidth = `${2 * this.last.toLocaleString("en").length + 2}ch`;
+    this.predictButton.ariaPressed = this.predicting;
+    this.codeButton.ariaPressed = this.coding;
+    root.classList.toggle("sl-predicting", this.predicting);
+    this.quiz.element.hidden = !this.predicting;
+    if (this.predicting) this.quiz.show(step);
+    this.tracks.forEach((track, i) => track.show(clamp(step - this.shifts[i], 0, track.film.captions.length - 1)));
+  }
+
+  point(event) {
+    if (this.predicting) {
+      if (event.kind === "press") this.quiz.pick(this.step, event.x, event.y);
+    } else if (this.live?.pointer) this.send(event);
+  }
+
+  send(event) {
+    this.live.send({ ...event, step: this.step });
+  }
+
+  press(event) {
+    const { key, target } = event;
+    if (key === "Escape") return (this.root.closest(".jp-Cell") ?? document.body).focus(), target.blur();
+    if (event.ctrlKey || event.metaKey || event.altKey || key === "Tab") return;
+    if (key === "Enter" && event.shiftKey) return this.handBack(event);
+    const typing = target.matches("select, input:not([type=range])") || (target.matches("button") && [" ", "Enter"].includes(key));
+    if (typing && !key.startsWith("Page")) return event.stopPropagation();
+    const pace = (change) => (this.speed.selectedIndex = clamp(this.speed.selectedIndex + change, 0, SPEEDS.length - 1));
+    const zoom = (factor) => this.tracks.forEach((track) => track.stage.magnify(factor));
+    const action = this.live?.keys.includes(key)
+      ? () => this.send({ kind: "key", name: key })
+      : {
+          ArrowRight: () => this.seek(this.step + 1, true),
+          ArrowLeft: () => this.seek(this.step - 1),
+          ArrowDown: () => this.leap(1),
+          ArrowUp: () => this.leap(-1),
+          PageDown: () => (this.step < this.last ? this.leap(1) : this.handBack(event)),
+          PageUp: () => (this.step > 0 ? this.leap(-1) : this.handBack(event)),
+          Home: () => this.seek(0),
+          End: () => this.seek(Infinity),
+          " ": () => this.play(!this.playing),
+          "]": () => pace(1),
+          "[": () => pace(-1),
+          "+": () => zoom(1.6),
+          "-": () => zoom(1 / 1.6),
+          0: () => zoom(0),
+        }[key];
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  }
+
+  // Give up the focus and pass a key to the notebook: a clicker goes on to the next slide.
+  handBack(event) {
+    const outside = this.root.closest(".jp-Cell") ?? document.body;
+    event.target.blur();
+    outside.focus({ preventScroll: true });
+    outside.dispatchEvent(new KeyboardEvent("keydown", event));
+  }
+}
+
+export function mount(host, live) {
+  const redraw = () => document.querySelectorAll(".sl-player").forEach((root) => root.player?.render());
+  if (!window.searchlibThemeWatcher) {
+    window.searchlibThemeWatcher = new MutationObserver(redraw);
+    window.searchlibThemeWatcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+  }
+  return new Player(host, live);
+}
+
+// anywidget's entry. Events that come while Python is busy wait, and go together.
+export function connect({ model, el }) {
+  let [waiting, busy] = [[], false];
+  const flush = () => {
+    if ((busy = waiting.length > 0)) model.send({ events: waiting });
+    player.root.ariaBusy = busy;
+    waiting = [];
+  };
+  const send = (event) => waiting.push(event) && !busy && flush();
+  const player = mount(el, { ...model.get("options"), send });
+  const load = () => player.load(model.get("packed"));
+  model.on("change:packed", load);
+  model.on("change:message", () => say(player.message, model.get("message")));
+  model.on("msg:custom", flush);
+  load();
+}

@@ -1,0 +1,81 @@
+// Predict mode: the questions that Python recorded, and the score.
+import { button, element } from "./dom.js";
+
+function readNumber(text) {
+  const plain = text.trim().toLowerCase().replace("−", "-").replace(",", ".").replace(/∞|inf(inity)?/, "Infinity");
+  const [top, bottom = "1"] = plain.split("/");
+  return top ? Number(top) / Number(bottom) : NaN;
+}
+
+export class Quiz {
+  constructor(player) {
+    this.player = player;
+    this.element = element("div", "sl-quiz");
+    this.element.ariaLive = "polite";
+  }
+
+  load(film) {
+    this.film = film;
+    this.answers = new Map(); // question -> was the answer right?
+    this.verdict = this.showing = null;
+  }
+
+  // The first open question on the way to `step`.
+  before(step) {
+    return this.film.questions[step]?.find((question) => !this.answers.has(question));
+  }
+
+  show(step) {
+    const question = this.before(step + 1);
+    if (this.verdict?.step !== step) this.verdict = null;
+    const state = [question, this.verdict, step === this.film.captions.length - 1];
+    if (this.showing?.every((part, i) => part === state[i])) return;
+    this.showing = state;
+    const hadFocus = this.element.contains(document.activeElement);
+    const right = [...this.answers.values()].filter(Boolean).length;
+    const parts = [element("div", "sl-score", `Score ${right} / ${this.answers.size}`)];
+    if (this.verdict) parts.push(element("div", this.verdict.right ? "sl-right" : "sl-wrong", this.verdict.words));
+    if (question) parts.push(element("div", "sl-question", element("b", "", question.prompt), ...this.inputs(question)));
+    else if (!state[2]) parts.push(element("div", "sl-question", button("Continue", () => this.player.seek(Infinity, true))));
+    this.element.replaceChildren(...parts);
+    if (hadFocus) this.focus();
+  }
+
+  focus() {
+    (this.element.querySelector("input, button") ?? this.player.root).focus({ preventScroll: true });
+  }
+
+  inputs(question) {
+    if (question.choices) return question.choices.map((choice) => button(choice.label, () => this.choose(question, choice)));
+    const input = Object.assign(element("input"), { ariaLabel: question.prompt, size: 7, autocomplete: "off" });
+    const submit = () => {
+      const value = readNumber(input.value);
+      input.setCustomValidity(Number.isNaN(value) ? "Type a number, such as 4.41, 3/4 or -inf." : "");
+      if (!input.reportValidity()) return;
+      const near = (answer) => value === Number(answer) || Math.abs(value - answer) <= question.tolerance;
+      const slip = near(question.answer) ? "" : (question.slips.find(([wrong]) => near(wrong))?.[1] ?? "");
+      this.mark(question, near(question.answer), `${slip} ${question.why}`);
+    };
+    input.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), submit());
+    return [input, button("Check", submit)];
+  }
+
+  choose(question, choice) {
+    const others = question.choices.filter((other) => other.right).map((other) => other.label);
+    this.mark(question, choice.right, choice.why || (choice.right ? "" : `The answer is ${others.join(" or ")}.`));
+  }
+
+  pick(step, x, y) {
+    const question = this.before(step + 1);
+    const distance = (choice) => (choice.at ? Math.hypot(choice.at[0] - x, choice.at[1] - y) : Infinity);
+    const nearest = question?.choices?.toSorted((a, b) => distance(a) - distance(b))[0];
+    if (nearest && distance(nearest) <= 0.71) this.choose(question, nearest);
+  }
+
+  mark(question, right, why) {
+    this.answers.set(question, right);
+    const step = this.player.step + (this.before(this.player.step + 1) ? 0 : 1);
+    this.verdict = { right, step, words: `${right ? "✓ Right." : "✗ Not quite."} ${why.trim()}` };
+    this.player.seek(step);
+  }
+}

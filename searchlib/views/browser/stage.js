@@ -1,0 +1,203 @@
+// The picture: zoom, hover, and the pointer or the keyboard's cursor.
+import { button, clamp, element, say } from "./dom.js";
+import { covers, Floor, paintShape } from "./paint.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const LARGEST_UNIT = 120; // CSS pixels
+
+export class Stage {
+  // `report(kind, x, y, name)` hears presses, drags and releases. If `editable`, a drag pans only with Shift.
+  constructor(player, editable, report) {
+    Object.assign(this, { player, editable, report, zoom: 1, panX: 0, panY: 0 });
+    this.canvas = element("canvas");
+    this.canvas.role = "img";
+    this.tip = element("div", "sl-tip");
+    this.tip.hidden = true;
+    const tools = element(
+      "div",
+      "sl-tools",
+      button("Zoom in", () => this.magnify(1.6), "in"),
+      button("Zoom out", () => this.magnify(1 / 1.6), "out"),
+      button("Fit", () => this.magnify(0), "fit"),
+      button("Save picture", () => this.save(), "save"),
+    );
+    this.element = element("div", "sl-stage", this.canvas, tools, this.tip);
+    this.listen();
+    new ResizeObserver(() => this.film && player.render()).observe(this.canvas);
+  }
+
+  load(film) {
+    if (film.width !== this.film?.width || film.height !== this.film?.height) [this.zoom, this.panX, this.panY] = [1, 0, 0];
+    this.film = film;
+    this.floor = film.floor && new Floor(film);
+    this.element.style.setProperty("--sl-aspect", film.width / film.height);
+    this.element.style.setProperty("--sl-natural", `${film.height * LARGEST_UNIT}px`);
+  }
+
+  show(step) {
+    const { film } = this;
+    this.step = step;
+    this.floor?.seek(step, this.player.colour);
+    this.shapes = [];
+    for (let i = 0; i < film.markShape.length; i++) {
+      if (film.markBorn[i] > step || film.markGone[i] <= step) continue;
+      const shape = film.shapes[film.markShape[i]];
+      if (!(shape.secret && this.player.predicting)) this.shapes.push(shape);
+    }
+    this.canvas.ariaLabel = film.alt || `${film.title}. ${film.words[film.captions[step]]}`;
+    this.draw();
+  }
+
+  view(pixel) {
+    const { film, canvas } = this;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    const fit = Math.min((width - 8) / film.width, (height - 8) / film.height);
+    const scale = this.zoom * Math.max(1e-6, Math.min(fit, document.fullscreenElement ? fit : LARGEST_UNIT));
+    const x = width / 2 + (this.panX - film.width / 2) * scale;
+    const y = height / 2 + (this.panY - film.height / 2) * scale;
+    return { scale: scale * pixel, x: x * pixel, y: y * pixel, pixel };
+  }
+
+  paint(pen, view) {
+    pen.fillStyle = this.player.colour("paper");
+    pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+    this.floor?.paint(pen, view, this.player.colour);
+    for (const shape of this.shapes) paintShape(pen, this.film, shape, view, this.player.colour);
+  }
+
+  draw() {
+    const { canvas, cursor } = this;
+    [canvas.width, canvas.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
+    const [pen, view] = [canvas.getContext("2d"), this.view(devicePixelRatio)];
+    this.paint(pen, view);
+    if (cursor && document.activeElement === canvas) {
+      const points = [cursor.x - 0.5, cursor.y - 0.5, cursor.x + 0.5, cursor.y + 0.5];
+      const ring = { kind: "box", points, size: 0, stroke: "ink", width: 3, alpha: 1, dashed: true };
+      paintShape(pen, this.film, ring, view, this.player.colour);
+    }
+    this.showTip();
+  }
+
+  save() {
+    const { film, canvas } = this;
+    const view = this.view(2400 / (this.zoom > 1 ? canvas.clientWidth : Math.max(film.width, film.height) * this.view(1).scale));
+    const sheet = element("canvas");
+    const margin = 4 * view.pixel;
+    [sheet.width, sheet.height] = [canvas.clientWidth * view.pixel, canvas.clientHeight * view.pixel];
+    if (this.zoom === 1) {
+      [sheet.width, sheet.height] = [film.width * view.scale + 2 * margin, film.height * view.scale + 2 * margin];
+      view.x = view.y = margin;
+    }
+    this.paint(sheet.getContext("2d"), view);
+    const download = `${film.title.replace(/\W+/g, "-").replace(/^-|-$/g, "") || "picture"}-step-${this.step}.png`;
+    Object.assign(element("a"), { href: sheet.toDataURL(), download }).click();
+  }
+
+  // Zoom, keeping the point (x, y) of the film where it is. A factor of 0 fits the picture again.
+  magnify(factor, x = this.film.width / 2 - this.panX, y = this.film.height / 2 - this.panY) {
+    const zoom = clamp(this.zoom * factor, 1, Math.max(4, this.film.width / 4, this.film.height / 4));
+    const [dx, dy] = [x - this.film.width / 2, y - this.film.height / 2];
+    const kept = this.zoom / zoom;
+    this.zoom = zoom;
+    this.pan((this.panX + dx) * kept - dx, (this.panY + dy) * kept - dy);
+  }
+
+  pan(x, y) {
+    const slack = (1 - 1 / this.zoom) / 2;
+    this.panX = clamp(x, -slack * this.film.width, slack * this.film.width);
+    this.panY = clamp(y, -slack * this.film.height, slack * this.film.height);
+    this.draw();
+  }
+
+  // Where the film's point (x, y) is in the window.
+  locate(x, y) {
+    const [view, frame] = [this.view(1), this.canvas.getBoundingClientRect()];
+    return { x: frame.x + view.x + x * view.scale, y: frame.y + view.y + y * view.scale };
+  }
+
+  pointAt(event) {
+    const [origin, { scale }] = [this.locate(0, 0), this.view(1)];
+    return { x: (event.clientX - origin.x) / scale, y: (event.clientY - origin.y) / scale };
+  }
+
+  find(field, { x, y }) {
+    return this.shapes.findLast((shape) => shape[field] && covers(shape, x, y))?.[field] ?? "";
+  }
+
+  tell(kind, point) {
+    this.report(kind, point.x, point.y, this.find("name", point));
+  }
+
+  showTip() {
+    const { hover, tip } = this;
+    const words = hover && !this.player.predicting && (this.find("tip", hover) || this.floor?.tipAt(hover.x, hover.y));
+    say(tip, words || "");
+    if (!words) return;
+    const view = this.view(1);
+    const [x, y] = [view.x + hover.x * view.scale, view.y + hover.y * view.scale];
+    tip.style.left = `${Math.max(0, x + tip.offsetWidth + 16 > this.canvas.clientWidth ? x - tip.offsetWidth - 12 : x + 16)}px`;
+    tip.style.top = `${clamp(y + 14, 0, this.canvas.clientHeight - tip.offsetHeight)}px`;
+  }
+
+  listen() {
+    const { canvas } = this;
+    let held = null;
+    canvas.onpointerdown = (event) => {
+      if (event.button) return;
+      this.player.root.focus({ preventScroll: true });
+      canvas.setPointerCapture(event.pointerId);
+      held = { ...this.pointAt(event), panning: !this.editable || event.shiftKey };
+      if (!event.shiftKey) this.tell("press", held);
+    };
+    canvas.onmousedown = (event) => event.preventDefault(); // or the canvas would take the player's focus
+    canvas.onpointermove = (event) => {
+      const point = (this.hover = this.pointAt(event));
+      if (held?.panning) this.pan(this.panX + point.x - held.x, this.panY + point.y - held.y);
+      else if (held) {
+        const [from, hops] = [held, Math.ceil(2 * Math.hypot(point.x - held.x, point.y - held.y))];
+        for (let i = 1; i <= hops; i++) {
+          const next = { x: from.x + ((point.x - from.x) * i) / hops, y: from.y + ((point.y - from.y) * i) / hops };
+          if (Math.floor(next.x) !== Math.floor(held.x) || Math.floor(next.y) !== Math.floor(held.y)) this.tell("drag", next);
+          held = next;
+        }
+      }
+      this.showTip();
+    };
+    canvas.onpointerup = canvas.onpointercancel = (event) => {
+      if (held && !held.panning) this.tell("release", this.pointAt(event));
+      held = null;
+    };
+    canvas.onpointerleave = canvas.onblur = () => {
+      this.hover = null;
+      this.draw();
+    };
+    canvas.ondblclick = (event) => this.editable || this.magnify(2, ...Object.values(this.pointAt(event)));
+    canvas.onwheel = (event) => {
+      if (!event.ctrlKey && !event.metaKey) return; // a bare wheel scrolls the notebook
+      event.preventDefault();
+      this.magnify(event.deltaY < 0 ? 1.25 : 0.8, ...Object.values(this.pointAt(event)));
+    };
+    canvas.onfocus = () => {
+      this.hover = this.cursor ??= { x: Math.floor(this.film.width / 2) + 0.5, y: Math.floor(this.film.height / 2) + 0.5 };
+      this.draw();
+    };
+    canvas.onkeydown = (event) => this.steer(event);
+  }
+
+  steer(event) {
+    const [from, move] = [this.cursor, ARROWS[event.key]];
+    if (!move && event.key !== "Enter") return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (move) {
+      const [x, y] = [clamp(from.x + move[0], 0.5, this.film.width - 0.5), clamp(from.y + move[1], 0.5, this.film.height - 0.5)];
+      this.hover = this.cursor = { x, y };
+    }
+    if (!move || event.shiftKey) {
+      this.tell("press", from);
+      if (move) this.tell("drag", this.cursor);
+      this.tell("release", this.cursor);
+    }
+    this.draw();
+  }
+}

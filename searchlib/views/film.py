@@ -1,0 +1,175 @@
+"""A film: everything that the player shows, step by step, recorded once in Python.
+
+Change the picture and the table, then call `step`. Each mark and row is stored once, with the steps
+at which it appears and goes, so the browser can show any step without replaying an algorithm.
+"""
+
+import inspect
+import math
+import textwrap
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..search.result import show
+from ..search.trace import Line
+from .shapes import Picture, Point, Shape, Shapes, flat
+
+NEVER = 2**30
+
+
+class Choice(NamedTuple):
+    """One answer to a question. `why` is shown if it is picked; a click near `at` in the picture picks it."""
+
+    label: str
+    right: bool
+    why: str = ""
+    at: Point | None = None
+
+
+class Pool(dict[Any, int]):
+    """Numbers its keys in order of first use."""
+
+    def __missing__(self, key: Any) -> int:
+        self[key] = len(self)
+        return self[key]
+
+
+class Film:
+    """A picture `width` by `height` units, with its panels. `legend` maps a meaning to its colour or Picture."""
+
+    def __init__(
+        self, width: float, height: float, title: str = "", legend: Mapping[str, str | Picture] | None = None
+    ) -> None:
+        self.width, self.height, self.title, self.legend = width, height, title, dict(legend or {})
+        self.alt = ""  # says what the picture shows; by default, the title and the caption
+        self.notice = ""  # stands above the picture at every step, for a run that was cut or that failed
+        self.poster = -1  # the step that is shown where scripts do not run
+        self.captions: list[str] = []
+        self.majors: list[int] = []
+        self.lines: list[int] = []
+        self.counts: dict[str, list[float]] = {}
+        self.shapes, self.colours = Pool(), Pool()
+        self.marks: list[list[int]] = []  # layer, group, shape, born, gone
+        self.cells: NDArray[np.int32] | None = None
+        self.paints: list[tuple[int, int, int, str]] = []  # step, cell, colour, tip
+        self.trails: list[tuple[float, float, int]] = []
+        self.heading: tuple[str, Sequence[str], Sequence[str]] | None = None
+        self.rows: list[list[Any]] = []  # order, born, gone, badge, last badge, cells, picture
+        self.listing: list[str] = []
+        self.questions: dict[int, list[dict[str, Any]]] = {}
+        self._groups, self._showing, self._line_numbers = Pool(), dict[Hashable, Any](), dict[Line, int]()
+
+    def __len__(self) -> int:
+        return len(self.captions)
+
+    def step(self, caption: str = "", line: Line | str | None = None, major: bool = True, **counts: float) -> None:
+        """End a step. `line` lights the source: a Line, or a piece of one. Counts stand until given again.
+
+        The up and down keys, and a clicker's, go from one major step to the next.
+        """
+        if major:
+            self.majors.append(len(self))
+        if isinstance(line, str):
+            self.lines.append(next(i for i, source in enumerate(self.listing) if line in source))
+        else:
+            self.lines.append(self._line_numbers.get(line, -1) if line else -1)
+        for name in counts:
+            if name not in self.counts:
+                self.counts[name] = [math.nan] * len(self)
+        for name, column in self.counts.items():
+            column.append(counts[name] if name in counts else column[-1])
+        self.captions.append(caption)
+
+    # The picture
+
+    def draw(self, key: Hashable, *shapes: Shapes, layer: int = 0) -> None:
+        """Show these shapes in place of the last ones under `key`. Higher layers, then newer keys, lie on top."""
+        numbers = [self.shapes[shape] for shape in flat(shapes)]
+        old = self._showing.get(key, [])
+        marks = []
+        for i, n in enumerate(numbers):
+            if i < len(old) and old[i][2] == n and old[i][0] == layer:
+                marks.append(old[i])
+            else:
+                marks.append([layer, self._groups[key] << 24 | i, n, len(self), NEVER])
+                self.marks.append(marks[-1])
+        for i, mark in enumerate(old):
+            if i >= len(marks) or marks[i] is not mark:
+                mark[4] = len(self)
+        self._showing[key] = marks
+
+    def floor(self, kinds: ArrayLike, colours: Sequence[str]) -> None:
+        """Lay unit cells under the shapes: cell (x, y) starts with the colour colours[kinds[y, x]]."""
+        self.cells = np.array([self.colours[colour] for colour in colours], np.int32)[np.asarray(kinds, int)]
+
+    def paint(self, x: int, y: int, colour: str | None, tip: str = "") -> None:
+        """Recolour a cell of the floor, and set what hovering over it says. None is its first colour."""
+        assert self.cells is not None, "call floor first"
+        number = int(self.cells[y, x]) if colour is None else self.colours[colour]
+        self.paints.append((len(self.captions), y * self.cells.shape[1] + x, number, tip))
+
+    def trail(self, previous: Shape | None, x: float, y: float, stroke: str = "path", **style: Any) -> Shape:
+        """A line that is the trail `previous` and one more point. It costs the same however long it is."""
+        self.trails.append((x, y, int(previous.size) if previous else -1))
+        return Shape("trail", (), len(self.trails) - 1, stroke=stroke, **style)
+
+    # The panels
+
+    def table(self, title: str, columns: Sequence[str], secret: Sequence[str] = ()) -> None:
+        """Give the film a table. If any columns are `secret`, predict mode hides them and the rows' order."""
+        self.heading = title, columns, secret
+
+    def add_row(self, cells: Iterable[Any], order: Any = 0, badge: str = "", picture: Picture | None = None) -> int:
+        """Rows stand by `order`, then as added. `badge` shows for one step; `picture` replaces the first cell."""
+        words = [show(cell) if isinstance(cell, float) else str(cell) for cell in cells]
+        self.rows.append([order, len(self), NEVER, badge, "", words, picture and self.frame(picture)])
+        return len(self.rows) - 1
+
+    def remove_row(self, row: int, badge: str = "") -> None:
+        """With a `badge`, the row stays for one more step, struck out."""
+        self.rows[row][2], self.rows[row][4] = len(self), badge
+
+    def frame(self, picture: Picture) -> tuple[float, ...]:
+        return picture.width, picture.height, *(self.shapes[shape] for shape in flat(picture.shapes))
+
+    def source(self, *functions: Callable[..., Any]) -> None:
+        """List these functions beside the picture, read from their files."""
+        for function in functions:
+            with suppress(OSError, TypeError):  # typed at a bare prompt, or no function
+                lines, first = inspect.getsourcelines(function)
+                file = inspect.unwrap(function).__code__.co_filename
+                self.listing += [""] * bool(self.listing)
+                for number, line in enumerate(textwrap.dedent("".join(lines)).splitlines(), first):
+                    if not line.startswith("@"):
+                        self._line_numbers[file, number] = len(self.listing)
+                        self.listing.append(line)
+
+    # Predict mode asks these, in order, before it shows the coming step.
+
+    def ask(self, prompt: str, choices: Iterable[Choice]) -> None:
+        """Several choices may be right."""
+        self._ask(prompt=prompt, choices=[choice._asdict() for choice in choices])
+
+    def ask_number(
+        self, prompt: str, answer: float, why: str, slips: Mapping[float, str] | None = None, tolerance: float = 0.0101
+    ) -> None:
+        """`why` works the answer out. `slips` says what went wrong, for likely wrong answers."""
+        known = [(_number(value), fault) for value, fault in (slips or {}).items()]
+        self._ask(prompt=prompt, answer=_number(answer), why=why, slips=known, tolerance=tolerance)
+
+    def _ask(self, **question: Any) -> None:
+        self.questions.setdefault(len(self), []).append(question)
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        from .player import Player
+
+        return Player(self)._repr_mimebundle_()
+
+
+def _number(value: float) -> str:
+    """In a form that JavaScript's Number() reads; JSON has no infinity."""
+    return repr(float(value)).replace("inf", "Infinity")

@@ -1,0 +1,98 @@
+"""The rest of a notebook's outputs: source listings, tables and plots."""
+
+import base64
+import html
+import inspect
+import io
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from IPython.display import display
+
+from .palette import HUES
+
+SERIES = ("blue", "orange", "green", "purple", "red", "sky", "grey", "yellow")
+
+
+class Markdown:
+    """Unlike HTML, it is shown in full in a notebook that is not yet trusted."""
+
+    def __init__(self, text: str, summary: str) -> None:
+        self.text, self.summary = text, summary
+
+    def _repr_markdown_(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return self.summary
+
+
+def show_source(*functions: Any) -> Markdown:
+    """The library's real code for these functions, methods or classes."""
+    code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
+    code = re.sub(r"  # (type: ignore|noqa).*", "", code)
+    return Markdown(f"```python\n{code}```", f"<Source of {', '.join(function.__name__ for function in functions)}>")
+
+
+def table(rows: Iterable[Mapping[str, Any]] | Any, digits: int = 2) -> Markdown:
+    """A list of dicts, or a DataFrame, as a table. Write timings with `duration` and `speed_up`."""
+
+    def cell(value: Any) -> str:
+        if isinstance(value, float):
+            return "" if value != value else f"{value:,.{digits}f}".replace("inf", "∞")
+        words = f"{value:,}" if type(value) is int else "" if value is None else str(value)
+        return re.sub(r"[\\`*_\[\]|$<>&~\n]", lambda match: f"&#{ord(match[0])};", words)
+
+    records = rows.to_dict("records") if hasattr(rows, "to_dict") else list(rows)
+    names = list(dict.fromkeys(name for record in records for name in record))
+    lines = [list(map(cell, names)), [":--", *["--:"] * (len(names) - 1)]]
+    lines += [[cell(record.get(name)) for name in names] for record in records]
+    return Markdown("\n".join(f"| {' | '.join(line)} |" for line in lines), f"<Table: {', '.join(map(str, names))}>")
+
+
+def duration(seconds: float) -> str:
+    """Such as "3.2 ms". nbval's comparison leaves out anything written this way."""
+    scale, unit = next(((s, u) for s, u in ((1, "s"), (1e-3, "ms"), (1e-6, "µs")) if seconds >= s), (1e-9, "ns"))
+    return f"{seconds / scale:,.{int(seconds < 10 * scale)}f} {unit}"
+
+
+def speed_up(ratio: float) -> str:
+    """Such as "120× faster", which nbval leaves out too."""
+    times = max(ratio, 1 / ratio)
+    return f"{times:,.{int(times < 10)}f}× {'faster' if ratio >= 1 else 'slower'}"
+
+
+@contextmanager
+def plot(title: str, xlabel: str, ylabel: str, alt: str, columns: int = 1, **options: Any) -> Iterator[Any]:
+    """`with plot(...) as axes:` draws in the course's style, then shows the figure with its alt text.
+
+    Each line has its own marker and dashes as well as its colour. With `columns`, it gives an array of axes.
+    """
+    import matplotlib as mpl
+    from matplotlib.figure import Figure
+
+    lines = mpl.cycler(  # type: ignore[attr-defined]
+        color=[HUES[name][0] for name in SERIES], marker=list("os^Dv<>P"), linestyle=["-", "--", "-.", ":"] * 2
+    )
+    style = {"font.size": 12, "axes.prop_cycle": lines, "lines.linewidth": 2, "lines.markersize": 5}
+    style |= {"axes.spines.top": False, "axes.spines.right": False, "axes.grid": True, "axes.axisbelow": True}
+    with mpl.rc_context(style | {"grid.alpha": 0.3, "legend.frameon": False, "axes.titlesize": 12}):  # type: ignore[arg-type]
+        figure = Figure(options.pop("figsize", (min(10.5, 5.5 + 2.5 * columns), 4)), layout="constrained")
+        axes = figure.subplots(1, columns, squeeze=False, **options)[0]
+        figure.suptitle(title, fontweight="bold", fontsize=13)
+        axes[0].set_ylabel(ylabel)
+        for each in axes:
+            each.set_xlabel(xlabel)
+        yield axes if columns > 1 else axes[0]
+        for each in axes:
+            if each.get_legend_handles_labels()[0] and not each.get_legend():
+                each.legend()
+        file = io.BytesIO()
+        figure.savefig(file, format="png", dpi=96, metadata={"Software": None})
+    png = base64.b64encode(file.getvalue()).decode()
+    image = f'<div class="sl-output"><img alt="{html.escape(alt)}" src="data:image/png;base64,{png}"></div>'
+    bundle = {"text/html": image, "image/png": png, "text/plain": f"<Figure: {title}>"}
+    display(bundle, raw=True, metadata={"image/png": {"alt": alt}})

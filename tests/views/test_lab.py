@@ -1,0 +1,68 @@
+"""The player and the editor, in real JupyterLab."""
+
+from playwright.sync_api import expect
+
+SETUP = """
+from ipywidgets import FloatSlider
+from searchlib import animate, astar, weighted_astar
+from searchlib.grids import Grid
+from searchlib.views import Controls, MapEditor
+grid = Grid.from_text("S......\\n...@...\\n...@..G")
+"""
+
+
+def test_keys_reach_the_player_and_it_outlives_its_kernel(lab):
+    lab.run(SETUP, "animate(astar, grid.problem())", "1 + 1")
+    player = lab.player(1)
+    start = player.pixels()
+    player.press("ArrowRight", "ArrowDown", "ArrowDown")
+    assert player.step > 3 and player.pixels() != start
+    assert "frontier.pop()" in player.text("lit")
+    player.press("End")
+    assert "costs 6.83" in player.text("caption")
+    assert lab.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex") == 1
+
+    lab.page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")
+    player.press("Home")
+    assert player.pixels() == start
+    lab.command("apputils:change-theme", theme="JupyterLab Dark")
+    expect(player.root).to_have_css("color-scheme", "dark")
+    assert player.pixels() != start
+
+    lab.command("docmanager:save")
+    lab.page.reload()
+    lab.wait_for_kernel()
+    player = lab.player(1)
+    player.press("End")
+    assert "costs 6.83" in player.text("caption") and player.pixels()
+
+
+def test_editor_and_sliders(lab):
+    sliders = "Controls(lambda weight: animate(weighted_astar, grid.problem(), weight=weight), weight=FloatSlider(1))"
+    lab.run(SETUP, "editor = MapEditor(grid)\neditor", sliders)
+
+    def rows():
+        return lab.evaluate("' '.join(editor.grid.to_text().split())").strip("'")
+
+    editor = lab.player(1)
+    editor.click(3.5, 0.5)
+    assert rows() == "S..@... ...@... ...@..G" and "no path" in editor.text("caption")
+    editor.drag((3.5, 1.5), (3.5, 2.5))
+    editor.drag((6.5, 2.5), (5.5, 0.5))
+    editor.drag((0.5, 0.5), (0.5, 2.5))
+    assert rows() == "...@.G. ....... S......" and "costs 5.83" in editor.text("caption") and editor.pixels()
+    editor.button("Clear walls").click()
+    editor.settle()
+    assert rows() == ".....G. ....... S......"
+    editor.button("Reset").click()
+    editor.root.locator("canvas[tabindex]").focus()
+    for key in ("ArrowRight", "Enter", "ArrowLeft", "Shift+ArrowDown"):
+        lab.page.keyboard.press(key)
+    editor.settle()
+    assert rows() == "S...... ....@.. ......G"
+
+    player = lab.player(2)
+    with player.redrawn():
+        lab.cell(2).locator(".widget-readout").fill("3")
+        lab.page.keyboard.press("Enter")
+    assert "weight = 3.0" in player.text("title") and player.pixels()
