@@ -1,0 +1,120 @@
+"""From values to a policy, from a policy to its values, and the two in turn."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import linalg
+
+from ..errors import InputError
+from ..search.limits import Budget
+from . import undiscounted
+from .model import MDP, Floats
+from .rows import TIE, best_rows, chain, error_bound, first, highest, lookahead
+from .tables import Policy, Solution, Values
+
+
+def policy_iteration(mdp: MDP, policy: Any = None, seconds: float | None = None) -> Solution:
+    """Find what the policy is worth, and act greedily on that, until nothing changes."""
+    policy = first_policy(mdp) if policy is None else Policy.of(mdp, policy)
+    with Rounds(mdp, seconds) as rounds:
+        while True:
+            V = evaluate_policy(mdp, policy)
+            rounds.record(policy, V)
+            better = improve_policy(mdp, policy, V)
+            if better == policy:
+                return rounds.solution()
+            policy = better
+
+
+def first_policy(mdp: MDP) -> Policy:
+    """Each state's first action; at discount 1, where that might be worth minus infinity, a policy that ends."""
+    return Policy(mdp, undiscounted.proper_rows(mdp) if mdp.discount == 1 else first(mdp, np.ones(len(mdp.R), bool)))
+
+
+def evaluate_policy(mdp: MDP, policy: Any) -> Values:
+    """What each state is worth under the policy. With no max left, the Bellman equations are linear: solve them."""
+    P, rewards = chain(mdp, Policy.of(mdp, policy).rows)
+    unknown = undiscounted.passing(mdp, P, rewards) if mdp.discount == 1 else mdp.playing
+    equations = sparse.identity(len(rewards), format="csr") - mdp.discount * P
+    V = np.zeros(len(rewards))
+    if rewards.any():
+        V[unknown] = _solved(equations[unknown][:, unknown], rewards[unknown])
+    return Values(mdp, V)
+
+
+def extract_policy(mdp: MDP, V: Any) -> Policy:
+    """The action of highest Q-value in each state. Ties go to the first; at discount 1, to one that ends the game."""
+    V = Values.of(mdp, V).array
+    Q = lookahead(mdp, V)
+    rows = best_rows(mdp, Q)
+    if mdp.discount == 1:  # dawdling next to a prize ties with taking it, and earns nothing
+        tied = highest(mdp, Q)[mdp.state_of] - _noise(V) <= Q
+        ending = undiscounted.settling(mdp, tied, (mdp.R == 0) & (np.abs(Q) <= _noise(V)))
+        rows = np.where(ending >= 0, ending, rows)
+    return Policy(mdp, rows)
+
+
+def improve_policy(mdp: MDP, policy: Any, V: Any) -> Policy:
+    """The greedy policy for V, which keeps the old action wherever no other is strictly better."""
+    old, V = Policy.of(mdp, policy).rows, Values.of(mdp, V).array
+    Q = lookahead(mdp, V)
+    gains = mdp.playing & (highest(mdp, Q) > np.append(Q, 0)[old] + _noise(V))
+    if mdp.discount == 1 and not gains.any():  # waiting forever beats a loss, though one step of it only ties
+        rest = undiscounted.lasting(mdp, mdp.R == 0)
+        return Policy(mdp, np.where((rest >= 0) & (-_noise(V) > V), rest, old))
+    return Policy(mdp, np.where(gains, best_rows(mdp, Q), old))
+
+
+class Rounds(Budget):
+    """The record of a run of policy iteration."""
+
+    def __init__(self, mdp: MDP, seconds: float | None) -> None:
+        super().__init__("Policy iteration", seconds, unit="rounds")
+        self.mdp, self._meter = mdp, self.meter()
+        self.policies: list[Policy] = []
+        self.history: list[Values] = []
+
+    def record(self, policy: Policy, V: Values) -> None:
+        self._meter.expand(0)
+        self.check()
+        if policy in self.policies:
+            raise _ill_conditioned()
+        self.policies.append(policy)
+        self.history.append(V)
+
+    def solution(self) -> Solution:
+        mdp, V = self.mdp, self.history[-1]
+        change = float(np.abs(highest(mdp, lookahead(mdp, V.array)) - V.array).max())
+        error = change + error_bound(mdp.discount, change, V.array) if mdp.discount < 1 else _noise(V.array)
+        return Solution(V, self.policies[-1], error, self.history, self.policies)
+
+
+def _noise(V: Floats) -> float:
+    return TIE * float(np.abs(V).max())
+
+
+def _ill_conditioned() -> InputError:
+    return InputError("play can last so long that rounding swamps the values; use a lower discount")
+
+
+def _solved(A: Any, b: Floats) -> Any:
+    """Factorising a large chain that mixes well takes quadratic memory; but that is just where iterating is quick."""
+    if len(b) > 500:
+        x = np.zeros(len(b))
+        with np.errstate(all="ignore"):
+            for _ in range(4):
+                before = np.abs(b - A @ x).max()
+                x += linalg.lgmres(A, b - A @ x, atol=0, maxiter=1, inner_m=40)[0]
+                residual = np.abs(b - A @ x).max()
+                if residual <= 2e-15 * np.abs(x).max():
+                    return x
+                if not residual < before / 100:
+                    break
+    try:
+        x = linalg.splu(A.tocsc()).solve(b)
+    except RuntimeError:
+        raise _ill_conditioned() from None
+    if not np.isfinite(x).all():
+        raise _ill_conditioned()
+    return x
