@@ -5,6 +5,7 @@
 
 import sys
 import tracemalloc
+from functools import partial
 
 import numpy as np
 from common import report, timed
@@ -77,6 +78,14 @@ def compare(name, P, R, model=None):
     return row
 
 
+def methods(name, world):
+    solve = partial(peer_of(*as_arrays(world)).solve, epsilon=EPSILON, max_iter=100_000)
+    runs = {"vi": partial(solve, "vi"), "pi (at most 100 rounds)": partial(solve, "pi", max_iter=100)}
+    runs |= {f"mpi k={k}": partial(solve, "mpi", k=k) for k in (10, 20, 40, 80)}
+    runs["our value_iteration"] = partial(mdp.value_iteration, world, EPSILON)
+    return {"model": name} | {label: 1e3 * timed(run, 1 if label[0] == "p" else 3)[0] for label, run in runs.items()}
+
+
 def main(options):
     mdp.solve(gridworld(100))
     peer_of(*as_arrays(gridworld(5))).solve("mpi")
@@ -85,18 +94,7 @@ def main(options):
     }
     report("Gridworlds", [compare(name, *as_arrays(world), world) for name, world in worlds.items()])
     if "methods" in options:
-        rows = []
-        for name, world in list(worlds.items())[:2]:
-            peer = peer_of(*as_arrays(world))
-            methods = {"vi": {}, "pi": {}} | {f"mpi k={k}": {"k": k} for k in (10, 20, 40, 80)}
-            rows.append({"model": name})
-            for method, more in methods.items():
-                run = lambda: peer.solve(
-                    method.split()[0], epsilon=EPSILON, max_iter=300 if method == "pi" else 100_000, **more
-                )  # noqa: B023, E731
-                rows[-1][method] = 1e3 * timed(run, 1 if method == "pi" else 3)[0]
-            rows[-1]["our value_iteration"] = 1e3 * timed(lambda world=world: mdp.value_iteration(world, EPSILON), 2)[0]
-        report("quantecon's methods, ms", rows)
+        report("quantecon's methods, ms", [methods(name, world) for name, world in list(worlds.items())[:2]])
     if "others" in options:
         others = {
             "4x3 gridworld": as_arrays(mdp.GridWorld.from_text()),

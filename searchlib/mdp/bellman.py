@@ -14,8 +14,8 @@ from .tables import Solution, Values
 def q_value(mdp: Any, V: Any, state: Any, action: Any) -> float:
     """What the action is worth, if V says what the states after it are worth."""
     total = 0.0
-    for probability, after, reward in mdp.outcomes(state, action):
-        total += probability * (reward + mdp.discount * V[after])
+    for outcome in mdp.outcomes(state, action):
+        total += outcome.probability * (outcome.reward + mdp.discount * V[outcome.state])
     return total
 
 

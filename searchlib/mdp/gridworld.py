@@ -72,7 +72,7 @@ class GridWorld(MDP):
         discount: float | None = None,
         rewards: str | None = None,
     ) -> "GridWorld":
-        """Cells, with spaces between: `.` is free, `#` a wall, a number an exit, and each `S` an equally likely start."""
+        """Cells, with spaces between: `.` is free, `#` a wall, a number an exit, each `S` an equally likely start."""
         rows = _tokens(text)
         cells = [((x, y), token) for y, row in enumerate(rows) for x, token in enumerate(row) if token != "."]
         walls = [cell for cell, token in cells if token == "#"]
@@ -92,7 +92,7 @@ class GridWorld(MDP):
     def but(self, **changes: Any) -> "GridWorld":
         """This world with some of the constructor's arguments changed."""
         names = "width", "height", "walls", "exits", "start", "noise", "living_reward", "discount"
-        settings = {name: getattr(self, name) for name in names} | {"rewards": self.convention}
+        settings: dict[str, Any] = {name: getattr(self, name) for name in names} | {"rewards": self.convention}
         return GridWorld(**settings | {one_of(name, "a setting", settings): value for name, value in changes.items()})
 
     def to_text(self, table: Mapping[Any, Any] | None = None, decimals: int = 2) -> str:
@@ -156,8 +156,8 @@ def _tokens(text: str) -> list[list[str]]:
     if not isinstance(text, str):
         raise InputError(f"a gridworld's text must be a string, not {type(text).__name__}")
     rows: list[list[str]] = []
-    for n, line in enumerate(text.lstrip("\ufeff").upper().translate(str.maketrans("−–_@", "--.#")).splitlines(), 1):
-        row = []
+    for n, line in enumerate(text.lstrip("\ufeff").translate(str.maketrans("−–_@s", "--.#S")).splitlines(), 1):
+        row: list[str] = []
         for word in line.split():
             if re.fullmatch(r"[.#S]+", word):  # cells that are one character wide need no spaces
                 row += word

@@ -30,8 +30,8 @@ def at_best_speed(sweep: Sweep) -> Sweep:
         if not all(isinstance(V, Values) and V.mdp is mdp and V.array.shape == (len(V),) for V in (old, new)):
             return sweep(mdp, old, new)
         mdp.interpreted += mdp.T.nnz
-        worthwhile = mdp.interpreted > PATIENCE or 50 * mdp.T.nnz > PATIENCE
-        accel.compiled(sweep, worthwhile)(mdp.packed(), old.array.data, new.array.data)
+        compiled = accel.available() and mdp.interpreted + 50 * mdp.T.nnz > PATIENCE
+        accel.compiled(sweep, compiled)(mdp.packed(compiled), old.array.data, new.array.data)
 
     return run
 
@@ -88,7 +88,7 @@ class History(Budget):
         V = self.tables[-1].array
         if self.mdp.discount < 1 or self.error < 1e-9 * np.abs(V).max():
             return too_fine(epsilon, self.error)
-        state = self.mdp.states[np.abs(V - self._exact.values.array).argmax()]
+        state = self.mdp.states[int(np.abs(V - self._exact.values.array).argmax())]
         cause = "on a loop whose rewards add up to 0, what is best depends on when play is cut off"
         return InputError(f"at discount 1, V_k of state {state!r} never reaches V*: {cause}; use solve, or a discount")
 

@@ -30,20 +30,17 @@ class Outcome(NamedTuple):
 class Packed(NamedTuple):
     """The same questions as `MDP` answers, with states and actions as numbers. An action is its row."""
 
-    states: memoryview
     discount: float
-    first_row: memoryview
-    first_outcome: memoryview
-    probability: memoryview
-    after: memoryview
-    reward: memoryview
+    states: Any
+    first_row: Any
+    first_outcome: Any
+    all_outcomes: Any
 
     def actions(self, state: int) -> range:
         return range(self.first_row[state], self.first_row[state + 1])
 
-    def outcomes(self, state: int, action: int) -> Iterable[tuple[float, int, float]]:
-        low, high = self.first_outcome[action], self.first_outcome[action + 1]
-        return zip(self.probability[low:high], self.after[low:high], self.reward[low:high])
+    def outcomes(self, state: int, action: int) -> Any:
+        return self.all_outcomes[self.first_outcome[action] : self.first_outcome[action + 1]]
 
 
 class MDP:
@@ -62,6 +59,7 @@ class MDP:
         self.R = self._checked_rewards()
         self.start = self.distribution(self.states[0] if start is None else start)
         self.interpreted = 0  # transitions that sweeps have read in plain Python
+        self._packed: dict[bool, Packed] = {}
 
     @staticmethod
     def from_functions(
@@ -112,9 +110,16 @@ class MDP:
             raise InputError(f"state {state!r} has no action {action!r}; its actions are {actions}")
         return int(self.first_row[self.index(state)]) + actions.index(action)
 
-    def packed(self) -> Packed:
-        arrays = self.first_row, self.T.indptr, self.T.data, self.T.indices, self.rewards
-        return Packed(self._counting.data, self.discount, *(array.data for array in arrays))
+    def packed(self, compiled: bool) -> Packed:
+        """In arrays for compiled code, and in lists for plain Python."""
+        if compiled not in self._packed:
+            outcomes = np.empty(self.T.nnz, np.dtype(list(zip(Outcome._fields, ("f8", "u4", "f8"))), align=True))
+            outcomes["probability"], outcomes["state"], outcomes["reward"] = self.T.data, self.T.indices, self.rewards
+            parts: list[Any] = [self._counting, self.first_row, self.T.indptr, outcomes]
+            if not compiled:
+                parts = [*(part.tolist() for part in parts[:3]), list(map(Outcome._make, outcomes.tolist()))]
+            self._packed[compiled] = Packed(self.discount, *parts)
+        return self._packed[compiled]
 
     @cached_property
     def state_of(self) -> Ints:
@@ -124,7 +129,7 @@ class MDP:
     @cached_property
     def playing(self) -> Flags:
         """For each state, whether it has an action."""
-        return np.diff(self.first_row) > 0
+        return self.first_row[1:] > self.first_row[:-1]  # type: ignore[no-any-return]
 
     @cached_property
     def _counting(self) -> Ints:

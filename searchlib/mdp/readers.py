@@ -149,9 +149,9 @@ def _triples(outcomes: Any, state: Any, action: Any) -> list[tuple[float, Any, f
     triples = []
     for outcome in outcomes if isinstance(outcomes, Iterable) else [outcomes]:
         match outcome:
-            case (float() | Real() as p, after, float() | int() | Real() as reward) if 0 <= p <= 1 + 1e-9 and _hashable(
-                after
-            ):
+            case (float() | Real() as p, after, float() | int() | Real() as reward) if 0 <= float(
+                p
+            ) <= 1 + 1e-9 and _hashable(after):
                 if p:
                     triples.append((float(p), after, float(reward)))
             case _:

@@ -49,7 +49,7 @@ def chain(mdp: MDP, rows: Ints) -> tuple[Any, Floats]:
 
 def every_row(mdp: MDP, flags: Flags) -> Flags:
     """The states whose rows are all flagged, terminal states among them."""
-    return highest(mdp, 1.0 - flags) == 0  # type: ignore[no-any-return]
+    return highest(mdp, np.where(flags, 0.0, 1.0)) == 0  # type: ignore[no-any-return]
 
 
 def absorbing(mdp: MDP) -> Flags:

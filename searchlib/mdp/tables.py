@@ -119,7 +119,7 @@ class Solution:
     @property
     def start_value(self) -> float:
         """The expected value of the start, which may be a distribution."""
-        return sum(chance * self.values[state] for state, chance in self.values.mdp.start.items())  # type: ignore[no-any-return]
+        return sum(chance * self.values[state] for state, chance in self.values.mdp.start.items())
 
     @property
     def iterations(self) -> int:
