@@ -57,7 +57,7 @@ class Film:
         self.cells: NDArray[np.int32] | None = None
         self.paints: list[tuple[int, int, int, str]] = []  # step, cell, colour, tip
         self.trails: list[tuple[float, float, int]] = []
-        self.heading: tuple[str, Sequence[str], Sequence[str]] | None = None
+        self.heading: tuple[str, Sequence[str], Sequence[str], bool] | None = None
         self.rows: list[list[Any]] = []  # order, born, gone, badge, last badge, cells, picture
         self.listing: list[str] = []
         self.questions: dict[int, list[dict[str, Any]]] = {}
@@ -119,9 +119,12 @@ class Film:
 
     # The panels
 
-    def table(self, title: str, columns: Sequence[str], secret: Sequence[str] = ()) -> None:
-        """Give the film a table. If any columns are `secret`, predict mode hides them and the rows' order."""
-        self.heading = title, columns, secret
+    def table(self, title: str, columns: Sequence[str], secret: Sequence[str] = (), roomy: bool = False) -> None:
+        """Give the film a table. If any columns are `secret`, predict mode hides them and the rows' order.
+
+        A `roomy` table gets half the player's width.
+        """
+        self.heading = title, columns, secret, roomy
 
     def add_row(self, cells: Iterable[Any], order: Any = 0, badge: str = "", picture: Picture | None = None) -> int:
         """Rows stand by `order`, then as added. `badge` shows for one step; `picture` replaces the first cell."""

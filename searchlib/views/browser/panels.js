@@ -34,6 +34,7 @@ export class Track {
     this.source.replaceChildren(...film.listing.map(sourceLine));
     this.caption.hidden = film.captions.every((caption) => !caption);
     this.element.classList.toggle("sl-wide", film.width > 2.1 * film.height);
+    this.element.classList.toggle("sl-roomy", Boolean(film.heading?.[3]));
   }
 
   show(step) {
