@@ -4,7 +4,15 @@ import os
 
 import pytest
 
+from searchlib import accel
+
 os.environ["SEARCHLIB_QUIET"] = "1"  # whether a progress bar appears depends on the machine's speed
+
+
+def pytest_configure(config):
+    """Without numba the notebooks run at the small size, so their outputs are not the saved ones."""
+    if not accel.available():
+        config.option.nbval, config.option.nbval_lax = False, True
 
 
 def pytest_collectstart(collector):

@@ -116,7 +116,8 @@ class PlayerOnPage:
         colours, total = (
             self.root.locator(".sl-stage > canvas")
             .nth(film)
-            .evaluate("""canvas => {
+            .evaluate("""async canvas => {
+            while (!canvas.width) await new Promise(requestAnimationFrame);  // JupyterLab is changing its theme
             const image = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
             const pixels = new Uint32Array(image.data.buffer);
             return [new Set(pixels).size, pixels.reduce((sum, pixel) => (sum * 31 + pixel) % 1000000007, 0)];

@@ -51,7 +51,7 @@ def maze(width: int, height: int, corridor: int = 1, seed: int = 0) -> Grid:
 def dungeon(width: int, height: int, seed: int = 0) -> Grid:
     """Halls and round chambers, some with pillars, joined by passages."""
     free, rng = _solid(width, height, 32), random.Random(seed)
-    ys, xs = np.indices(free.shape)
+    ys, xs = np.mgrid[:height, :width]
     centres: list[tuple[int, int]] = []
     pillars = np.zeros_like(free)
     for _ in range(width * height // 40):
@@ -67,7 +67,8 @@ def dungeon(width: int, height: int, seed: int = 0) -> Grid:
             centres.append((x, y))
     free &= ~pillars
     for i, (x, y) in enumerate(centres):
-        for u, v in sorted(centres[:i], key=lambda c: abs(c[0] - x) + abs(c[1] - y))[: 1 + (rng.random() < 0.2)]:
+        nearest = sorted((abs(u - x) + abs(v - y), n) for n, (u, v) in enumerate(centres[:i]))
+        for u, v in (centres[n] for _, n in nearest[: 1 + (rng.random() < 0.2)]):
             free[y : y + 2, min(x, u) : max(x, u) + 2] = free[min(y, v) : max(y, v) + 2, u : u + 2] = True
     return _largest_part(free)
 

@@ -43,7 +43,7 @@ class Grid(Planner):
         self.uniform = bool((prices == 1).all())  # no terrain costs
         self.size, self.grain = self.costs.size, 256 // math.ceil(prices.max())
         self._open = self.free.reshape(-1).data
-        self._walk = (
+        self._walk: tuple[Any, ...] = (
             self.width,
             float(prices.min()),
             DIAGONAL - 1 if self.neighbours == 8 else 1.0,

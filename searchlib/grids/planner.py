@@ -90,7 +90,7 @@ class Planner:
         with Budget("distances", **limits) as budget:
             if len(costs):
                 budget.fastest(("distances", type(self)), attempt)
-        return costs.tolist()  # type: ignore[no-any-return]
+        return costs.tolist()
 
     def _numbers(self, pairs: list[Any]) -> memoryview:
         grid = self.grid

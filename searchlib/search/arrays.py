@@ -73,7 +73,7 @@ class DenseRoutes(NamedTuple):
     touched: memoryview  # the states whose cost is finite, so that clearing takes no longer than searching
 
     def __contains__(self, state: Any) -> bool:
-        return self.costs[state] < inf
+        return bool(self.costs[state] < inf)
 
     def cost(self, state: int) -> float:
         return self.costs[state]

@@ -71,7 +71,7 @@ class Queue(deque[State]):
     """First in, first out."""
 
     push = deque.append
-    pop = deque.popleft  # type: ignore[assignment]
+    pop = deque.popleft
 
 
 class Shelf(dict[int, Any]):

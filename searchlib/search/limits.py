@@ -9,7 +9,7 @@ import os
 import threading
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from time import perf_counter
 from typing import Any, NamedTuple, Self, TypeVar
@@ -28,7 +28,7 @@ FIRST_COMPILED_BEAT = 4096  # nodes
 EXPANDED, GENERATED, NEXT_BEAT, INTERVAL, OWNER = range(5)
 
 _owners: dict[int, tuple["Budget", memoryview]] = {}
-_interpreted: defaultdict[Hashable, float] = defaultdict(float)  # seconds, by kind of work
+_interpreted: defaultdict[object, float] = defaultdict(float)  # seconds, by kind of work
 
 
 @accel.callback
@@ -115,7 +115,7 @@ class Budget:
         for counts in self._counts:
             counts[EXPANDED] = counts[GENERATED] = 0
 
-    def fastest(self, kind: Hashable, attempt: Callable[[bool], R]) -> R:
+    def fastest(self, kind: object, attempt: Callable[[bool], R]) -> R:
         """`attempt(False)`, interpreted; or `attempt(True)`, compiled, once this `kind` of work has run long.
 
         So a toy problem never waits for the compiler. An attempt may be dropped half way: it must take

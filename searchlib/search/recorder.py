@@ -233,8 +233,8 @@ def record(
 
 def _break_ties(recorder: Recorder, prefer: dict[State, int]) -> None:
     successors = recorder._successors
-    rank = vars(recorder)["sort_key"] = lambda state: prefer.get(state, inf)
-    recorder._successors = lambda *args: sorted(successors(*args), key=lambda pair: rank(pair[0]))
+    vars(recorder)["sort_key"] = lambda state: prefer.get(state, inf)
+    recorder._successors = lambda *args: sorted(successors(*args), key=lambda pair: prefer.get(pair[0], inf))
     recorder.ties = "alphabetical"
 
 

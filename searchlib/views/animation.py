@@ -6,12 +6,15 @@ from typing import Any
 
 from ..errors import InputError
 from ..inputs import whole_number
+from ..search.diagnosis import diagnose
+from ..search.informed import astar
 from ..search.problem import checked_problem
-from ..search.recorder import Trace, functions_of, record
+from ..search.recorder import Node, Trace, functions_of, record
 from ..search.result import Result
+from .film import Film
 from .narrator import Narrator
 from .player import Player
-from .scenes import scene_for
+from .scenes import TreeScene, scene_for
 
 Search = Callable[..., Any]
 MOST_STEPS_OF_THEIRS = 30_000  # a student's search that takes more has probably lost its way
@@ -106,3 +109,40 @@ def race(
         raise InputError(f"a race has 2 to 6 runners, not {len(entries)}")
     runs = [(*(runner if isinstance(runner, tuple) else (runner, problem)), title) for title, runner in entries]
     return _animation([_narrated(*run, scene, len(runs), dict(options)) for run in runs], at=at)
+
+
+class Difference(Player):
+    """`mistake` names what went wrong, and is None if nothing did. `verdict` explains it."""
+
+    mistake: str | None
+
+
+def first_difference(
+    search: Search, problem: Any, reference: Search = astar, scene: str | None = None, max_steps: int = 5000
+) -> Difference:
+    """Run a student's search beside the library's, and open both at the first step that matters.
+
+    The reference breaks its ties as the student's run did, so a different but valid order is no difference.
+    """
+    checked_problem(problem)
+    kind = scene_for(problem, scene)
+    theirs = trace_of(search, problem, whole_number(max_steps, "max_steps", 1, kind.most_steps))
+    finding = diagnose(theirs, reference, max_steps)
+    titles = f"Yours: {title_of(search, {})}", f"Reference: {title_of(reference, {})}"
+    narrators = [Narrator(trace, kind, title, brief=True) for trace, title in zip((theirs, finding.reference), titles)]
+    at = [narrator.moments.get(node, len(narrator.film) - 1) for narrator, node in zip(narrators, finding.nodes)]
+    difference = Difference(*(narrator.film for narrator in narrators), at=at, source=True, verdict=finding.verdict)
+    difference.mistake = finding.mistake
+    return difference
+
+
+def show_problem(problem: Any, title: str = "The problem") -> Film:
+    """A still picture of a problem, before any search."""
+    checked_problem(problem)
+    start = Node(problem.start)
+    scene = scene_for(problem)(problem, [start])
+    if isinstance(scene, TreeScene):
+        scene.mark(start, "unseen", "")
+    film: Film = scene.film
+    film.title, film.legend = title, {}
+    return film

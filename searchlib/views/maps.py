@@ -18,7 +18,7 @@ def centre(cell: Cell) -> Point:
 
 def is_small(grid: Grid) -> bool:
     """Is there room to write in a cell?"""
-    return grid.width <= 22 and grid.height <= 16
+    return bool(grid.width <= 22 and grid.height <= 16)
 
 
 def map_film(grid: Grid, title: str = "", legend: Mapping[str, str | Picture] | None = None) -> Film:

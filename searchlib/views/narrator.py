@@ -31,9 +31,9 @@ class Narrator:
         self.rows: dict[Node, int] = {}  # the frontier, and each node's row in the table
         self.best: dict[State, Node] = {}
         self.closed: set[State] = set()
-        self.counts: dict[str, float] = {"expanded": 0, "generated": 0}
+        self.counts: dict[str, Any] = {"expanded": 0, "generated": 0}
         self.held: tuple[str, Any] | None = None
-        self.moments: dict[Node, int] = {}  # the step at which each node left the frontier
+        self.moments: dict[Node | None, int] = {}  # the step at which each node left the frontier
         self.film.source(*(function for function in trace.functions if function.__name__ != "<lambda>"))
         if trace.frontier:
             columns = ["state", "g", *"h" * self.informed, *"f" * (self.ranked or self.summed)]

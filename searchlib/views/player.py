@@ -19,8 +19,7 @@ from .palette import COLOURS
 from .shapes import Shape
 
 BROWSER = Path(__file__).parent / "browser"
-INTERFACE = ("paper", "panel", "ink", "muted", "rule", "blue", "green", "red", "orange", "purple")
-INTERFACE += ("blue-soft", "green-soft", "red-soft", "orange-soft")
+INTERFACE = [name for name in COLOURS if not name[-1].isdigit()]  # the style sheet may use these
 
 
 class Player:

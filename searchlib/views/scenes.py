@@ -59,20 +59,11 @@ class Scene:
 
     def consider(self, node: Node | None, taken: bool = True) -> None:
         """Show the step to a child."""
-        step = (
-            node
-            and node.parent
-            and arrow(
-                self.place(node.parent),
-                self.place(node),
-                0.28,
-                self.gap,
-                "orange" if taken else "muted",
-                width=3,
-                dashed=not taken,
-            )
-        )
-        self.film.draw("step", step or None, layer=3)
+        step = None
+        if node and node.parent:
+            ends, colour = (self.place(node.parent), self.place(node)), "orange" if taken else "muted"
+            step = arrow(*ends, 0.28, self.gap, colour, width=3, dashed=not taken)
+        self.film.draw("step", step, layer=3)
 
     def clear(self) -> None:
         """The search starts again."""
@@ -136,13 +127,13 @@ class GridScene(Scene):
         for link in reversed(missing):
             self.trails[link] = self.film.trail(self.trails[link.parent], *self.place(link), width=3.5)
         self.film.draw("route", self.trails[node], layer=1)
-        if self.small:
-            self.film.draw("focus", node and box(*node.state, 1, 1, 0.08, stroke="path", width=4), layer=3)
-        elif len(self.trails) < 20_000 or node is None:
-            radius = max(0.5, self.film.width / 130)
-            self.film.draw("focus", node and disc(*self.place(node), radius, fill="path", stroke="paper"), layer=3)
-        else:
-            self.film.draw("focus")
+        ring = None
+        if node and len(self.trails) < 20_000:  # in a longer run the end of the route is mark enough
+            x, y = self.place(node)
+            ring = disc(x, y, max(0.5, self.film.width / 130), fill="path", stroke="paper")
+            if self.small:
+                ring = box(x - 0.5, y - 0.5, 1, 1, 0.08, stroke="path", width=4)
+        self.film.draw("focus", ring, layer=3)
 
     def clear(self) -> None:
         for x, y in self.touched:
@@ -171,7 +162,7 @@ class GraphScene(Scene):
                 share = 0.35 if graph.is_directed() and graph.has_edge(b, a) else 0.5
                 label = text(x + share * (u - x), y + share * (v - y), show(cost), 0.38, stroke="paper", bold=True)
                 self.film.draw((a, b, cost, "cost"), label, layer=4)
-        self.informed = "heuristic" in vars(problem)
+        self.informed = any(problem.heuristic(state) for state in graph)
         self.clear()
 
     def place(self, node: Node) -> Point:
@@ -192,12 +183,21 @@ class GraphScene(Scene):
             below += [f"h={show(problem.heuristic(node.state))}"] * self.informed
             shapes.append(text(x, y, name if inside else name[0], 0.46, 0.76, bold=True))
             shapes.append(text(x, y + 0.73, " ".join(below), 0.3, 2.6, "muted", stroke="paper"))
-            shapes.append(text(x, y - 0.72, label and f"f={label}", 0.32, stroke="paper", secret=look == "open"))
+            shapes.append(
+                text(
+                    x,
+                    y - 0.72,
+                    f"f={label}" if label and "=" not in label else "",
+                    0.32,
+                    stroke="paper",
+                    secret=look == "open",
+                )
+            )
         self.film.draw(("node", node.state), shapes, layer=5)
 
     def focus(self, node: Node | None) -> None:
         points = [self.place(link) for link in lineage(node)]
-        ring = node and disc(*points[-1], 0.56, stroke="path", width=4.5)
+        ring = disc(*points[-1], 0.56, stroke="path", width=4.5) if node else None
         self.film.draw("route", line(*points, stroke="path", width=4.5) if node else None, ring, layer=1)
 
     def clear(self) -> None:
@@ -281,7 +281,7 @@ class TreeScene(Scene):
 
     def focus(self, node: Node | None) -> None:
         points = [self.place(link) for link in lineage(node)]
-        ring = node and disc(*points[-1], 0.72 if self.roomy else 0.2, stroke="path", width=3.5)
+        ring = disc(*points[-1], 0.72 if self.roomy else 0.2, stroke="path", width=3.5) if node else None
         self.film.draw("route", line(*points, stroke="path", width=3.5) if node else None, ring, layer=1)
         if self.inset and node:
             self.film.draw("inset", self.portrait(node.state, 1.55, 2.1, 2.8))

@@ -3,11 +3,16 @@ import { button, element, say } from "./dom.js";
 import { thumbnail } from "./paint.js";
 import { Stage } from "./stage.js";
 
-const SYNTAX = /(#.*|""".*|"[^"]*"|'[^']*')|\b(def|return|yield|if|elif|else|for|while|in|not|and|or|is|lambda|break|continue)\b/;
+const SYNTAX =
+  /(#.*|""".*|"[^"]*"|'[^']*')|\b(def|return|yield|if|elif|else|for|while|in|not|and|or|is|lambda|break|continue)\b/;
 const MOST_ROWS = 500;
 
 function sourceLine(text) {
-  const pieces = text.split(SYNTAX).map((piece, i) => (i % 3 && piece ? element("span", i % 3 === 1 ? "sl-remark" : "sl-keyword", piece) : (piece ?? "")));
+  const pieces = text
+    .split(SYNTAX)
+    .map((piece, i) =>
+      i % 3 && piece ? element("span", i % 3 === 1 ? "sl-remark" : "sl-keyword", piece) : (piece ?? ""),
+    );
   const line = element("div", "", ...pieces);
   line.style.setProperty("--sl-indent", `${text.length - text.trimStart().length + 4}ch`);
   return line;
@@ -17,7 +22,8 @@ export class Track {
   constructor(player, editable, report) {
     this.player = player;
     this.stage = new Stage(player, editable, report);
-    for (const name of ["title", "counts", "notice", "table", "source", "caption"]) this[name] = element("div", `sl-${name}`);
+    for (const name of ["title", "counts", "notice", "table", "source", "caption"])
+      this[name] = element("div", `sl-${name}`);
     this.source.ariaLabel = "Source";
     this.source.tabIndex = this.table.tabIndex = -1;
     this.side = element("div", "sl-side", this.table, this.source);
@@ -46,12 +52,17 @@ export class Track {
     this.caption.textContent = film.words[film.captions[step]];
     const counts = Object.entries(film.counts).filter(([, column]) => column[step] !== null);
     const figure = (value) => element("b", "", value.toLocaleString("en", { maximumFractionDigits: 3 }));
-    this.counts.replaceChildren(...counts.map(([name, column]) => element("span", "", `${name} `, figure(column[step]))));
+    this.counts.replaceChildren(
+      ...counts.map(([name, column]) => element("span", "", `${name} `, figure(column[step]))),
+    );
     source.querySelector(".sl-lit")?.classList.remove("sl-lit");
     const lit = source.children[film.lines[step]];
     lit?.classList.add("sl-lit");
     if (film.heading) this.showTable(step);
-    if (lit && (lit.offsetTop < source.scrollTop || lit.offsetTop + lit.offsetHeight > source.scrollTop + source.clientHeight)) {
+    if (
+      lit &&
+      (lit.offsetTop < source.scrollTop || lit.offsetTop + lit.offsetHeight > source.scrollTop + source.clientHeight)
+    ) {
       source.scrollTop = lit.offsetTop - source.clientHeight / 2;
     }
     this.stage.show(step);
@@ -72,21 +83,41 @@ export class Track {
     if (masked) rows.sort((a, b) => film.rowArrival[a] - film.rowArrival[b]);
     const badge = (i) => words[rowGone[i] === step ? rowLastBadge[i] : rowBorn[i] === step ? rowBadge[i] : 0];
     const draw = (i) => {
-      const cells = columns.map((name, c) => (masked && secret.includes(name) && rowGone[i] > step ? "?" : words[film.rowCells[i * columns.length + c]]));
-      if (film.rowFrame[i]) cells[0] = Object.assign(thumbnail(film, film.frames[film.rowFrame[i]], 3, player.colour), { role: "img", ariaLabel: cells[0] });
+      const cells = columns.map((name, c) =>
+        masked && secret.includes(name) && rowGone[i] > step ? "?" : words[film.rowCells[i * columns.length + c]],
+      );
+      if (film.rowFrame[i])
+        cells[0] = Object.assign(thumbnail(film, film.frames[film.rowFrame[i]], 3, player.colour), {
+          role: "img",
+          ariaLabel: cells[0],
+        });
       const mood = rowGone[i] === step ? "sl-left" : badge(i) ? "sl-entered" : "";
       return element("tr", mood, ...cells.map((cell) => element("td", "", cell)), element("td", "sl-badge", badge(i)));
     };
     const body = element("tbody");
     const head = element("tr", "", ...[...columns, ""].map((name) => element("th", "", name)));
-    const heading = element("div", "sl-label", `${title} · ${length.toLocaleString("en")}`, masked ? " · in order of arrival" : "");
+    const heading = element(
+      "div",
+      "sl-label",
+      `${title} · ${length.toLocaleString("en")}`,
+      masked ? " · in order of arrival" : "",
+    );
     this.table.replaceChildren(heading, element("table", "", element("thead", "", head), body));
     if (!rows.length) return;
     // As many rows as fit: the first ones, and those that this step changed.
     body.append(draw(rows[0]));
-    const room = Math.max(2, Math.floor((this.table.clientHeight - heading.offsetHeight - head.offsetHeight) / body.offsetHeight) || 0);
+    const room = Math.max(
+      2,
+      Math.floor((this.table.clientHeight - heading.offsetHeight - head.offsetHeight) / body.offsetHeight) || 0,
+    );
     const most = this.whole || masked ? MOST_ROWS : room;
-    const changed = rows.length > most ? rows.slice(most - 1).filter(badge).slice(0, most - 2) : [];
+    const changed =
+      rows.length > most
+        ? rows
+            .slice(most - 1)
+            .filter(badge)
+            .slice(0, most - 2)
+        : [];
     const first = rows.length > most ? rows.slice(0, most - 1 - changed.length) : rows;
     body.replaceChildren(...first.map(draw));
     if (rows.length > room && !masked) {

@@ -20,10 +20,22 @@ class Player {
     for (const name of ["verdict", "message", "films", "legend", "position"]) this[name] = element("div", `sl-${name}`);
     this.message.role = "alert";
     this.message.hidden = true;
-    const actions = element("div", "sl-actions", ...(live?.buttons ?? []).map((name) => button(name, () => this.send({ kind: "button", name }))));
+    const actions = element(
+      "div",
+      "sl-actions",
+      ...(live?.buttons ?? []).map((name) => button(name, () => this.send({ kind: "button", name }))),
+    );
     if (live?.hint) actions.append(element("span", "", live.hint));
     actions.hidden = !actions.children.length;
-    const parts = [this.verdict, actions, this.message, this.films, this.quiz.element, this.buildTransport(), this.legend];
+    const parts = [
+      this.verdict,
+      actions,
+      this.message,
+      this.films,
+      this.quiz.element,
+      this.buildTransport(),
+      this.legend,
+    ];
     this.root = element("div", "sl-player mathjax_ignore tex2jax_ignore", element("style", "", STYLE), ...parts);
     Object.assign(this.root, { tabIndex: 0, role: "group", player: this, onkeydown: (event) => this.press(event) });
     this.root.dataset.lmSuppressShortcuts = "true"; // JupyterLab leaves the keys to us
@@ -33,7 +45,11 @@ class Player {
     this.toggle = button("Play", () => this.play(!this.playing), "play");
     this.slider = Object.assign(element("input"), { type: "range", min: 0, ariaLabel: "Step" });
     this.slider.oninput = () => this.seek(+this.slider.value);
-    this.speed = element("select", "", ...SPEEDS.map((speed) => new Option(`${speed.toLocaleString("en")} / s`, speed)));
+    this.speed = element(
+      "select",
+      "",
+      ...SPEEDS.map((speed) => new Option(`${speed.toLocaleString("en")} / s`, speed)),
+    );
     this.speed.title = this.speed.ariaLabel = "Speed";
     this.predictButton = button("Predict", () => this.predict(!this.predicting));
     this.codeButton = button("Code", () => {
@@ -53,7 +69,11 @@ class Player {
       this.speed,
       this.predictButton,
       this.codeButton,
-      button("Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen()), "full"),
+      button(
+        "Full screen",
+        () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen()),
+        "full",
+      ),
     );
     return this.transport;
   }
@@ -70,7 +90,9 @@ class Player {
     this.coding ??= show.source;
     this.dark = null;
     if (this.tracks.length !== show.films.length) {
-      this.tracks = show.films.map((_, film) => new Track(this, this.live?.pointer, (kind, x, y, name) => this.point({ kind, x, y, name, film })));
+      this.tracks = show.films.map(
+        (_, film) => new Track(this, this.live?.pointer, (kind, x, y, name) => this.point({ kind, x, y, name, film })),
+      );
       this.films.replaceChildren(...this.tracks.map((track) => track.element));
     }
     this.tracks.forEach((track, i) => {
@@ -89,7 +111,10 @@ class Player {
     say(this.verdict, show.verdict);
     this.root.ariaLabel = `Player: ${show.films.map((film) => film.title).join(", ")}`;
     this.root.classList.toggle("sl-race", show.films.length > 1);
-    this.root.style.setProperty("--sl-across", show.films.length < 5 ? show.films.length : Math.ceil(show.films.length / 2));
+    this.root.style.setProperty(
+      "--sl-across",
+      show.films.length < 5 ? show.films.length : Math.ceil(show.films.length / 2),
+    );
     if (!this.root.parentNode) this.host.replaceChildren(this.root);
     this.step = opening;
     this.predict(show.predict && !this.predictButton.hidden);
@@ -172,12 +197,14 @@ class Player {
 
   press(event) {
     const { key, target } = event;
-    if (key === "Escape") return (this.root.closest(".jp-Cell") ?? document.body).focus(), target.blur();
+    if (key === "Escape") return ((this.root.closest(".jp-Cell") ?? document.body).focus(), target.blur());
     if (event.ctrlKey || event.metaKey || event.altKey || key === "Tab") return;
     if (key === "Enter" && event.shiftKey) return this.handBack(event);
-    const typing = target.matches("select, input:not([type=range])") || (target.matches("button") && [" ", "Enter"].includes(key));
+    const typing =
+      target.matches("select, input:not([type=range])") || (target.matches("button") && [" ", "Enter"].includes(key));
     if (typing && !key.startsWith("Page")) return event.stopPropagation();
-    const pace = (change) => (this.speed.selectedIndex = clamp(this.speed.selectedIndex + change, 0, SPEEDS.length - 1));
+    const pace = (change) =>
+      (this.speed.selectedIndex = clamp(this.speed.selectedIndex + change, 0, SPEEDS.length - 1));
     const zoom = (factor) => this.tracks.forEach((track) => track.stage.magnify(factor));
     const action = this.live?.keys.includes(key)
       ? () => this.send({ kind: "key", name: key })

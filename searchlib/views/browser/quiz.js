@@ -2,7 +2,12 @@
 import { button, element } from "./dom.js";
 
 function readNumber(text) {
-  const plain = text.trim().toLowerCase().replace("−", "-").replace(",", ".").replace(/∞|inf(inity)?/, "Infinity");
+  const plain = text
+    .trim()
+    .toLowerCase()
+    .replace("−", "-")
+    .replace(",", ".")
+    .replace(/∞|inf(inity)?/, "Infinity");
   const [top, bottom = "1"] = plain.split("/");
   return top ? Number(top) / Number(bottom) : NaN;
 }
@@ -35,8 +40,16 @@ export class Quiz {
     const right = [...this.answers.values()].filter(Boolean).length;
     const parts = [element("div", "sl-score", `Score ${right} / ${this.answers.size}`)];
     if (this.verdict) parts.push(element("div", this.verdict.right ? "sl-right" : "sl-wrong", this.verdict.words));
-    if (question) parts.push(element("div", "sl-question", element("b", "", question.prompt), ...this.inputs(question)));
-    else if (!state[2]) parts.push(element("div", "sl-question", button("Continue", () => this.player.seek(Infinity, true))));
+    if (question)
+      parts.push(element("div", "sl-question", element("b", "", question.prompt), ...this.inputs(question)));
+    else if (!state[2])
+      parts.push(
+        element(
+          "div",
+          "sl-question",
+          button("Continue", () => this.player.seek(Infinity, true)),
+        ),
+      );
     this.element.replaceChildren(...parts);
     if (hadFocus) this.focus();
   }
@@ -46,7 +59,8 @@ export class Quiz {
   }
 
   inputs(question) {
-    if (question.choices) return question.choices.map((choice) => button(choice.label, () => this.choose(question, choice)));
+    if (question.choices)
+      return question.choices.map((choice) => button(choice.label, () => this.choose(question, choice)));
     const input = Object.assign(element("input"), { ariaLabel: question.prompt, size: 7, autocomplete: "off" });
     const submit = () => {
       const value = readNumber(input.value);

@@ -27,7 +27,8 @@ export class Stage {
   }
 
   load(film) {
-    if (film.width !== this.film?.width || film.height !== this.film?.height) [this.zoom, this.panX, this.panY] = [1, 0, 0];
+    if (film.width !== this.film?.width || film.height !== this.film?.height)
+      [this.zoom, this.panX, this.panY] = [1, 0, 0];
     this.film = film;
     this.floor = film.floor && new Floor(film);
     this.element.style.setProperty("--sl-aspect", film.width / film.height);
@@ -80,7 +81,9 @@ export class Stage {
 
   save() {
     const { film, canvas } = this;
-    const view = this.view(2400 / (this.zoom > 1 ? canvas.clientWidth : Math.max(film.width, film.height) * this.view(1).scale));
+    const view = this.view(
+      2400 / (this.zoom > 1 ? canvas.clientWidth : Math.max(film.width, film.height) * this.view(1).scale),
+    );
     const sheet = element("canvas");
     const margin = 4 * view.pixel;
     [sheet.width, sheet.height] = [canvas.clientWidth * view.pixel, canvas.clientHeight * view.pixel];
@@ -157,7 +160,8 @@ export class Stage {
         const [from, hops] = [held, Math.ceil(2 * Math.hypot(point.x - held.x, point.y - held.y))];
         for (let i = 1; i <= hops; i++) {
           const next = { x: from.x + ((point.x - from.x) * i) / hops, y: from.y + ((point.y - from.y) * i) / hops };
-          if (Math.floor(next.x) !== Math.floor(held.x) || Math.floor(next.y) !== Math.floor(held.y)) this.tell("drag", next);
+          if (Math.floor(next.x) !== Math.floor(held.x) || Math.floor(next.y) !== Math.floor(held.y))
+            this.tell("drag", next);
           held = next;
         }
       }
@@ -178,7 +182,10 @@ export class Stage {
       this.magnify(event.deltaY < 0 ? 1.25 : 0.8, ...Object.values(this.pointAt(event)));
     };
     canvas.onfocus = () => {
-      this.hover = this.cursor ??= { x: Math.floor(this.film.width / 2) + 0.5, y: Math.floor(this.film.height / 2) + 0.5 };
+      this.hover = this.cursor ??= {
+        x: Math.floor(this.film.width / 2) + 0.5,
+        y: Math.floor(this.film.height / 2) + 0.5,
+      };
       this.draw();
     };
     canvas.onkeydown = (event) => this.steer(event);
@@ -190,7 +197,10 @@ export class Stage {
     event.preventDefault();
     event.stopPropagation();
     if (move) {
-      const [x, y] = [clamp(from.x + move[0], 0.5, this.film.width - 0.5), clamp(from.y + move[1], 0.5, this.film.height - 0.5)];
+      const [x, y] = [
+        clamp(from.x + move[0], 0.5, this.film.width - 0.5),
+        clamp(from.y + move[1], 0.5, this.film.height - 0.5),
+      ];
       this.hover = this.cursor = { x, y };
     }
     if (!move || event.shiftKey) {
