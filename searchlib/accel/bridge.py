@@ -130,6 +130,11 @@ def entry_point(function: Any) -> Any:
     def entry(*args: Any) -> Any:
         return function(*intrinsics.borrow(args))
 
+    return cached(entry, function)
+
+
+def cached(entry: Any, function: Any) -> Any:
+    """A dispatcher for `entry`, whose machine code is kept on disk under the name of `function`."""
     entry.__qualname__ = f"{function.__module__}.{function.__qualname__}"  # names the cache file
     dispatcher = numba.njit(nogil=True, error_model="numpy")(entry)
     folder = Path(_code_folder())

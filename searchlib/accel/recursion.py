@@ -1,0 +1,48 @@
+"""Recursive functions, at both speeds.
+
+A recursive function finds itself by looking up its own name. A copy with private globals can be
+made to find something else there: a counter, a table of earlier answers, or its own machine code.
+"""
+
+import functools
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from . import _load_bridge, _lock
+
+Function = Callable[..., Any]
+
+
+def rebound(function: Function, names: dict[str, Any]) -> Function:
+    """A copy of `function` in which these global names have new meanings."""
+    scope = function.__globals__ | names
+    return FunctionType(function.__code__, scope, function.__name__, function.__defaults__, function.__closure__)
+
+
+@functools.cache
+def compiled_recursion(function: Function, through: Function | None = None) -> Function:
+    """Like `compiled`, for a function that calls itself by name.
+
+    With `through`, every call goes to that function first, which calls `function` by name if it needs to.
+    Each call must pass the types that the first call did: with an int in one place and a float in
+    another, the cached machine code crashes the next process that loads it.
+    """
+    with _lock:
+        bridge = _load_bridge()
+        jit = functools.partial(bridge.numba.njit, nogil=True, error_model="numpy")
+        name, outer = function.__name__, rebound(through or function, {})
+        itself = jit(outer)
+        outer.__globals__[name] = jit(rebound(function, {name: itself}), inline="always") if through else itself
+        # Globals, because the disk cache is keyed on a closure's contents, and `itself` differs in each process.
+        entry = rebound(_entry, {"_itself": itself, "_borrow": bridge.intrinsics.borrow})
+        dispatcher: Function = bridge.cached(entry, through or function)
+        return dispatcher
+
+
+_itself: Any = None
+_borrow: Any = None
+
+
+def _entry(*args: Any) -> Any:
+    return _itself(*_borrow(args))
