@@ -1,0 +1,59 @@
+"""Tic-tac-toe. A state is nine characters, row by row, and a move is a cell from 0 to 8."""
+
+import functools
+from typing import Any
+
+from ..errors import InputError
+from .game import MAX, MIN, Game
+
+LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+
+
+class TicTacToe(Game):
+    """The game from a board such as "X.O / .X. / ...". X is MAX and begins. Utilities are 1, 0 and -1."""
+
+    def __init__(self, board: str = "... / ... / ...") -> None:
+        self.start = self.checked(board)
+
+    def to_move(self, state: str) -> int:
+        return MAX if state.count(".") % 2 else MIN
+
+    def moves(self, state: str) -> tuple[int, ...]:
+        return _moves(state)
+
+    def is_over(self, state: str) -> bool:
+        return not _moves(state)
+
+    def result(self, state: str, move: int) -> str:
+        if type(move) is not int or move not in _moves(state):
+            self.require_legal(state, move)
+            move = int(move)
+        return state[:move] + "XO"[self.to_move(state)] + state[move + 1 :]
+
+    def utility(self, state: str) -> int:
+        return has_line(state, "X") - has_line(state, "O")
+
+    def evaluate(self, state: str) -> float:
+        """The lines still open to X, less those open to O, in tenths."""
+        lines = [{state[cell] for cell in line} for line in LINES]
+        return sum(("O" not in line) - ("X" not in line) for line in lines) / 10
+
+    def checked(self, state: Any) -> str:
+        board = "".join(str(state).upper().replace("/", " ").replace("|", " ").split())
+        if len(board) != 9 or set(board) - set("XO."):
+            raise InputError(f'a board is nine cells, each X, O or a dot, as in "X.O / .X. / ...", not {state!r}')
+        lead = board.count("X") - board.count("O")
+        if lead not in (0, 1) or has_line(board, "XO"[lead]):
+            raise InputError(f"{state!r} cannot come about: X begins, the players take turns, and a line ends the game")
+        return board
+
+
+@functools.cache
+def has_line(board: str, mark: str) -> bool:
+    return any(board[a] == board[b] == board[c] == mark for a, b, c in LINES)
+
+
+@functools.cache
+def _moves(board: str) -> tuple[int, ...]:
+    won = has_line(board, "X") or has_line(board, "O")
+    return () if won else tuple(cell for cell, mark in enumerate(board) if mark == ".")
