@@ -12,16 +12,17 @@ from .tables import Solution, Values
 
 @accel.helper
 def q_value(mdp: Any, V: Any, state: Any, action: Any) -> float:
-    """What the action is worth, if V says what the states after it are worth."""
+    """What the action is worth, if V values what follows it."""
     total = 0.0
     for outcome in mdp.outcomes(state, action):
-        total += outcome.probability * (outcome.reward + mdp.discount * V[outcome.state])
+        later = mdp.discount * V[outcome.state]
+        total += outcome.probability * (outcome.reward + later)
     return total
 
 
 @accel.helper
 def backup(mdp: Any, V: Any, state: Any) -> float:
-    """What the state is worth, looking one step ahead. A terminal state is worth 0."""
+    """What the best action is worth; 0 if there is none."""
     best = -math.inf
     for action in mdp.actions(state):
         best = max(best, q_value(mdp, V, state, action))
@@ -30,13 +31,13 @@ def backup(mdp: Any, V: Any, state: Any) -> float:
 
 @at_best_speed
 def sweep(mdp: Any, old: Any, new: Any) -> None:
-    """Fill V_k+1 from V_k. No backup sees a value from its own sweep."""
+    """Fill the new table, reading only the old one."""
     for state in mdp.states:
         new[state] = backup(mdp, old, state)
 
 
 def value_iteration(mdp: MDP, epsilon: float = 1e-6, **limits: Any) -> Solution:
-    """Sweep from V_0 = 0 until every value is within epsilon of V*."""
+    """Sweep from all zeros until within epsilon of V*."""
     with History(mdp, **limits) as history:
         V = history.new_table()
         while not history.within(epsilon):

@@ -28,7 +28,7 @@ class GridWorld(MDP):
 
     `rewards` names the convention, which also supplies the living reward and discount if they are left out:
     - "berkeley": each move pays the living reward. An exit has one action, which pays its number and leads to "done".
-    - "russell-norvig": each state pays R(s) for being in it. The values are Berkeley's; backups are written otherwise.
+    - "russell-norvig": each state pays R(s) for being in it. For the same settings, the values are Berkeley's.
     - "on-entry": the move into an exit pays its number instead of the living reward, and the exit is terminal.
     """
 

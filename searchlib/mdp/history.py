@@ -96,7 +96,7 @@ class History(Budget):
 class StepPolicies(Sequence[Policy]):
     """Item k holds the actions that achieve V_k: the best first moves with k steps left."""
 
-    def __init__(self, tables: list[Values]) -> None:
+    def __init__(self, tables: Sequence[Values]) -> None:
         self.tables = tables
 
     def __len__(self) -> int:

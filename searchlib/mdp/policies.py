@@ -15,8 +15,8 @@ from .tables import Policy, Solution, Values
 
 
 def policy_iteration(mdp: MDP, policy: Any = None, seconds: float | None = None) -> Solution:
-    """Find what the policy is worth, and act greedily on that, until nothing changes."""
-    policy = first_policy(mdp) if policy is None else Policy.of(mdp, policy)
+    """Evaluate and improve in turn, until nothing changes."""
+    policy = first_policy(mdp, policy)
     with Rounds(mdp, seconds) as rounds:
         while True:
             V = evaluate_policy(mdp, policy)
@@ -27,8 +27,10 @@ def policy_iteration(mdp: MDP, policy: Any = None, seconds: float | None = None)
             policy = better
 
 
-def first_policy(mdp: MDP) -> Policy:
-    """Each state's first action; at discount 1, where that might be worth minus infinity, a policy that ends."""
+def first_policy(mdp: MDP, given: Any) -> Policy:
+    """Unless given: each state's first action; or at discount 1, where that might never end, a policy that does."""
+    if given is not None:
+        return Policy.of(mdp, given)
     return Policy(mdp, undiscounted.proper_rows(mdp) if mdp.discount == 1 else first(mdp, np.ones(len(mdp.R), bool)))
 
 

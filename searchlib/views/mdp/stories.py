@@ -1,0 +1,86 @@
+"""Two more films: policy iteration, and an agent that follows a policy."""
+
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...mdp import MDP, Policy, Solution, policy_iteration, rollout
+from ..film import Choice
+from ..player import Player
+from ..shapes import Picture, box, disc, line
+from .grid import GridScene
+from .pictures import checked, look_of, new_film, scene_for
+from .sweeps import MOST_PAINTS, WRITTEN
+from .working import Backup, action_name, figure, short
+
+
+def watch_policies(mdp: MDP, policy: Any = None, q: bool = False, predict: bool = False, at: int = 0) -> Player:
+    """Step through policy iteration, from `policy` if one is given."""
+    run = policy_iteration(checked(mdp), policy)
+    scene = scene_for(mdp, run.history)
+    if 2 * len(run.history) * len(scene.states) > MOST_PAINTS:
+        raise InputError(f"{len(run.history)} rounds on {mdp!r} are too many to draw; use show_mdp on the solution")
+    film = new_film(scene, "Policy iteration", actions="policy")
+    film.legend["changed"] = Picture(1, 1, box(0.1, 0.1, 0.8, 0.8, stroke="orange", width=2.5))
+    film.source(policy_iteration)
+    for state in scene.states:
+        scene.show(state, look_of(scene, state, None, run.policies[0]))
+    film.step("Begin with any policy.", "policy = ", round=1)
+    for n, (old, V, new) in enumerate(zip(run.policies, run.history, [*run.policies[1:], run.policy]), 1):
+        film.draw("rings")
+        for state in scene.states:
+            scene.show(state, look_of(scene, state, V, old, q))
+        start = sum(chance * V[state] for state, chance in mdp.start.items())
+        film.step(f"Evaluate: following this policy, the start is worth {figure(start, 3)}.", "V = ", round=n)
+        changed = [mdp.states[i] for i in np.flatnonzero(old.rows != new.rows).tolist()]
+        for state in changed[:1] if scene.detailed else ():
+            working = Backup.at(mdp, V, state)
+            why = {a: f"Its Q-value is {working.working(a, False)} = {figure(q, 3)}." for a, q in working.Q.items()}
+            choices = [Choice(action_name(mdp, a), a in working.best, why[a]) for a in working.Q]
+            film.ask(f"On these values, which action is best in {state}?", choices)
+        for state in changed:
+            scene.show(state, look_of(scene, state, V, new, q))
+        film.draw("rings", [scene.ring(state, **WRITTEN) for state in changed if scene.detailed], layer=3)
+        if changed:
+            count = f"{len(changed):,} states have" if len(changed) > 1 else "1 state has"
+            film.step(f"Improve: looking one step ahead on these values, {count} a better action.", "better = ")
+    film.step("No state has a better action. The policy is optimal, and these values are V*.", "return ")
+    return Player(film, predict=predict, at=at)
+
+
+def watch_walk(mdp: MDP, policy: Any, seed: int = 0, start: Any = None, max_steps: int = 200, at: int = 0) -> Player:
+    """One play of a policy, or of a Solution, with whatever luck the `seed` brings."""
+    episode, scene = rollout(checked(mdp), policy, seed, start, max_steps), scene_for(mdp)
+    horizon = policy.horizon if isinstance(policy, Solution) else None
+    film = new_film(scene, f"One walk, seed {seed}", values=False, actions="policy")
+    film.legend["agent"] = Picture(1, 1, disc(0.5, 0.5, 0.4, fill="path", alpha=0.55))
+    if isinstance(scene, GridScene):
+        film.legend["slip"] = Picture(1, 1, line((0, 0.5), (1, 0.5), stroke="red", width=2.5, dashed=True))
+    film.table("Steps, latest first", ["t", "state", "action", "luck", "reward", "discounted"], roomy=True)
+    total = 0.0
+
+    def stand(t: int, state: Any) -> None:
+        if t == 0 or (horizon and t < horizon):
+            now = policy.policies[horizon - t] if horizon else getattr(policy, "policy", policy)
+            now = Policy.of(mdp, now)
+            for each in scene.states:
+                scene.show(each, look_of(scene, each, None, now))
+        film.draw("agent", scene.walker(state), layer=4)
+
+    stand(0, episode.start)
+    film.step(f"The agent starts in {episode.start}.", utility=0)
+    for t, step in enumerate(episode.steps):
+        counted, surprise = mdp.discount**t * step.reward, scene.surprise(step)
+        total += counted
+        film.draw(("trail", step), scene.track(step, width=3, alpha=0.55), layer=2)
+        film.draw("latest", scene.track(step, width=5), layer=3)
+        stand(t + 1, step.after)
+        action = action_name(mdp, step.action)
+        film.add_row([t, step.state, action, surprise, short(step.reward), figure(counted, 3)], -t)
+        caption = f"In {step.state} the action is {action}. The agent {f'{surprise}, ' * bool(surprise)}"
+        caption += f"comes to {step.after} and is paid {short(step.reward)}."
+        film.step(caption, utility=total)
+    ending = "Play is over" if episode.ended else f"The walk is cut off at max_steps={max_steps}"
+    film.captions[-1] += f"\n{ending}, with a utility of {figure(total, 3)}."
+    return Player(film, at=at)

@@ -1,0 +1,88 @@
+"""A gridworld to experiment on: sliders, a mouse that edits it, and any cell's backup written out."""
+
+from typing import Any
+
+from ipywidgets import Checkbox, FloatSlider, ToggleButtons
+
+from ...errors import InputError
+from ...mdp import GridWorld, finite_horizon, solve
+from ...mdp.gridworld import Cell
+from ..live import Controls, Event
+from ..player import Player
+from .grid import DETAILED
+from .sweeps import SweepFilm
+
+TOOLS = ("Backup", "Wall", "Exit +", "Exit −", "Start")
+EXIT_VALUES = (1, 2, 5, 10)
+BACKUPS = 260  # in one film, so that a slider is answered at once
+
+
+class Workbench(Controls):
+    """`workbench.world` is the gridworld as it now stands."""
+
+    def __init__(self, world: GridWorld, q: bool = False) -> None:
+        if not isinstance(world, GridWorld) or world.width * world.height > DETAILED:
+            raise InputError(f"the workbench takes a GridWorld of up to {DETAILED} cells, not {world!r:.80}")
+        self.world = self.original = world
+        self.focused, self.step, self.building = next(iter(world.start)), -1, False
+        living = world.living_reward
+        super().__init__(
+            self.picture,
+            self.edit,
+            "Step back to see the sweeps. Click an exit again to raise its number, and at last to remove it.",
+            ["Clear", "Reset"],
+            discount=FloatSlider(world.discount, min=0, max=1, step=0.01),
+            noise=FloatSlider(world.noise, min=0, max=1, step=0.01),
+            living_reward=FloatSlider(living, min=min(-2, living), max=max(0.2, living), step=0.01),
+            tool=ToggleButtons(options=TOOLS, description="a click sets", style={"button_width": "6em"}),
+            q=Checkbox(q, description="Q-values", indent=False, layout={"width": "8em"}),
+        )
+        self.widgets["tool"].layout.flex_flow = "row"
+
+    def picture(self, tool: str, q: bool, **settings: float) -> Player:
+        step, self.step = self.step, -1
+        self.world = world = self.world.but(**settings)
+        if self.focused in world.walls:
+            self.focused = next(iter(world.start))
+        history = finite_horizon(world, min(15, BACKUPS // len(world.states))).history
+        try:
+            solution = solve(world)
+        except InputError as error:
+            film = SweepFilm(world, history, q, self.focused).film
+            film.notice = f"There is no V* to show: {error}."
+        else:
+            sweeps = SweepFilm(world, history, q, self.focused, span=[solution.values])
+            sweeps.limit(solution)
+            film = sweeps.film
+        film.title = repr(world).strip("<>")
+        return Player(film, at=min(step, len(film) - 1))
+
+    def edit(self, event: Event) -> None:
+        world, cell, tool = self.world, event.cell, self.widgets["tool"].value
+        if event.kind == "button":
+            self.world = self.original if event.name == "Reset" else world.but(walls=(), exits={})
+            for name in ("discount", "noise", "living_reward") if event.name == "Reset" else ():
+                self.widgets[name].value = getattr(self.original, name)
+            return
+        self.step = event.step if tool == "Backup" else -1
+        if event.kind != "release" and cell[0] in range(world.width) and cell[1] in range(world.height):
+            self.world = world.but(**self._changes(tool, cell, event.kind == "press"))
+
+    def _changes(self, tool: str, cell: Cell, pressed: bool) -> dict[str, Any]:
+        world = self.world
+        exits, walls = {c: pay for c, pay in world.exits.items() if c != cell}, world.walls - {cell}
+        if tool == "Backup":
+            self.focused = self.focused if cell in world.walls else cell
+        elif tool == "Start":
+            return {"start": cell, "walls": walls}
+        elif tool == "Wall":
+            self.building = cell not in world.walls if pressed else self.building
+            if not self.building:
+                return {"walls": walls}
+            if pressed or cell not in world.exits:
+                return {"walls": walls | {cell}, "exits": exits, "start": None if cell in world.start else world.start}
+        elif pressed:
+            sign = 1 if tool == "Exit +" else -1
+            larger = [sign * size for size in EXIT_VALUES if size > sign * world.exits.get(cell, 0)]
+            return {"walls": walls, "exits": exits | dict.fromkeys([cell] if larger else [], *larger[:1])}
+        return {}

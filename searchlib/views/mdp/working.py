@@ -1,0 +1,102 @@
+"""A Bellman backup, written out with its numbers."""
+
+from typing import Any, NamedTuple
+
+from ...mdp import MDP, Outcome, q_values
+from ...mdp.gridworld import ARROWS, EXIT, GridWorld
+from ...mdp.rows import TIE
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+LINE = 46  # characters of working, after which it wraps
+
+
+def figure(value: float, decimals: int = 2) -> str:
+    """A value as a picture shows it."""
+    return (f"{value:z.{decimals}f}" if abs(value) < 1e5 else f"{value:.2e}").replace("-", "−")
+
+
+def short(value: float, sign: str = "") -> str:
+    """A number as one would write it in a sum."""
+    return f"{value:{sign}z.{4 if abs(value) >= 0.1 else 3}g}".replace("-", "−")
+
+
+def table_name(k: int) -> str:
+    return "V" + str(k).translate(SUBSCRIPTS)
+
+
+def action_name(mdp: MDP, action: Any) -> str:
+    if not isinstance(mdp, GridWorld):
+        return str(action)
+    if action == EXIT:
+        return "R(s)" if mdp.convention == "russell-norvig" else EXIT
+    return f"{ARROWS[action]} {action}"
+
+
+def of(name: str, state: Any) -> str:
+    """Such as V₂(2, 0)."""
+    return f"{name}{state}" if isinstance(state, tuple) else f"{name}({state})"
+
+
+class Backup(NamedTuple):
+    """One state's Q-values, from the table V."""
+
+    mdp: MDP
+    V: Any
+    state: Any
+    Q: dict[Any, float]
+
+    @staticmethod
+    def at(mdp: MDP, V: Any, state: Any) -> "Backup":
+        return Backup(mdp, V, state, q_values(mdp, V, state))
+
+    @property
+    def value(self) -> float:
+        return max(self.Q.values(), default=0.0)
+
+    @property
+    def best(self) -> list[Any]:
+        """The actions that tie for the highest Q-value."""
+        value = self.value
+        return [action for action, q in self.Q.items() if q >= value - TIE * abs(value)]
+
+    @property
+    def reads(self) -> set[Any]:
+        return {outcome.state for action in self.Q for outcome in self.mdp.outcomes(self.state, action)}
+
+    def working(self, action: Any, wrap: bool = True) -> str:
+        """The sum behind one Q-value. A reward that is the same for every outcome stands in front."""
+        outcomes = sorted(self.mdp.outcomes(self.state, action), key=lambda outcome: -outcome.probability)
+        discount = "" if self.mdp.discount == 1 else f"{short(self.mdp.discount)} × "
+        if len({outcome.reward for outcome in outcomes}) > 1:
+            terms = [f"{short(p)}×({short(r)} + {discount.replace(' ', '')}{self._worth(s)})" for p, s, r in outcomes]
+            return _summed(terms, wrap)
+        reward = short(outcomes[0].reward)
+        if not any(self.mdp.actions(outcome.state) for outcome in outcomes):
+            return reward + (", and play ends" if len(outcomes) == 1 else "")
+        return f"{reward} + {discount}({_summed([self._term(outcome) for outcome in outcomes], wrap)})"
+
+    def lines(self) -> str:
+        """The whole backup, for a tip."""
+        best = self.best
+        return "\n".join(
+            f"{action_name(self.mdp, a)}:  {self.working(a, False)} = {figure(q, 3)}{'  max' * (a in best)}"
+            for a, q in self.Q.items()
+        )
+
+    def _term(self, outcome: Outcome) -> str:
+        return f"{short(outcome.probability)}×{self._worth(outcome.state)}"
+
+    def _worth(self, state: Any) -> str:
+        value = round(self.V[state], 3)
+        return f"({short(value)})" if value < 0 else short(value)
+
+
+def _summed(terms: list[str], wrap: bool) -> str:
+    terms = terms if len(terms) <= 8 else [*terms[:7], f"{len(terms) - 7:,} more"]
+    lines = terms[:1]
+    for term in terms[1:]:
+        if wrap and len(lines[-1]) + len(term) > LINE:
+            lines.append(f"+ {term}")
+        else:
+            lines[-1] += f" + {term}"
+    return "\n".join(lines)
