@@ -150,8 +150,17 @@ class Budget:
         message = f"{self.name} reached its limit of {limit} after {self.expanded:,} {self.unit}"
         return LimitReached(message, self.expanded, self.generated, self.elapsed)
 
-    def map(self, work: Callable[[T], R], items: Iterable[T], executor: Executor | None = None) -> list[R]:
-        """`work` on each item, on all cores, in order. Threads gain only where `work` is compiled."""
+    def map(
+        self,
+        work: Callable[[T], R],
+        items: Iterable[T],
+        executor: Executor | None = None,
+        done: Callable[[R], None] = lambda answer: None,
+    ) -> list[R]:
+        """`work` on each item, on all cores, in order. Threads gain only where `work` is compiled.
+
+        `done` hears each answer in the caller's thread, so it can tick a meter for work in other processes.
+        """
         pool = executor or ThreadPoolExecutor(cores() if accel.available() else 1)
         futures = []
         try:
@@ -160,7 +169,7 @@ class Budget:
             for future in futures:
                 while not wait([future], 5 * BEAT_EVERY).done:
                     self.check()
-                future.result()
+                done(future.result())
                 self.check()
             return [future.result() for future in futures]
         except BaseException:
