@@ -87,7 +87,9 @@ class GridScene(Scene):
         pay, start = self.mdp.exits.get(state), "S" * (state in self.mdp.start)
         shapes: list[Shapes] = [box(0, 0, 1, 1, fill=self.colour(look.value), stroke="muted", width=1, tip=look.tip)]
         if look.Q and pay is None:
-            return shapes, [self._wedge(action, q, action in look.actions) for action, q in look.Q.items()]
+            wedges = [self._wedge(action, q, action in look.actions) for action, q in look.Q.items()]
+            offset = -0.05 if len(look.actions) == 1 else 0.02
+            return shapes, wedges, [_pointer(action, offset, 0.08 - offset) for action in look.actions]
         if pay is not None:
             fill = "" if look.value is not None else f"{_hue(pay)}-soft"
             shapes += [box(0.1, 0.26, 0.8, 0.64, 0.06, fill=fill, stroke="ink", width=2)]
@@ -110,7 +112,7 @@ class GridScene(Scene):
         wedge = polygon((0.5, 0.5), *corners, fill=self.colour(q), stroke="grey", width=0.6)
         number = text(*_towards(action, 0.305 if dx else 0.35), figure(q), 0.15, 0.36, bold=best)
         edge = line(*corners, stroke="ink", width=1.5)
-        return wedge, edge, number, _pointer(action, -0.05, 0.13) if best else None
+        return wedge, edge, number
 
 
 def _hue(pay: float) -> str:

@@ -91,7 +91,7 @@ class SweepFilm:
         changes = np.abs(V.array - old.array)
         mover = self.mdp.states[int(changes.argmax())]
         if ask and scene.detailed and changes.max() > 0.02:
-            ask_for(self.film, Backup.at(self.mdp, old, mover), k)
+            ask_for(self.film, Backup.at(self.mdp, old, mover), k, V)
         policy = StepPolicies(history)[k] if k == len(history) - 1 > 0 else None  # a large map's only arrows
         for state in scene.states:
             if k and scene.detailed:
@@ -159,12 +159,10 @@ def backup_film(run: Solution, q: bool) -> Film:
         table.write(None)
         film.draw("rings")
         film.step(f"Sweep {k} fills {names[1]}, and reads only {names[0]}.", "for state in", major=k == 1, sweep=k)
-        so_far = old.array.copy()
         for state in old_scene.states:
-            working, hasty = Backup.at(mdp, old, state), backup(mdp, Values(mdp, so_far), state)
-            if max(abs(new[state] - old[state]), abs(hasty - new[state])) > 0.02:
-                ask_for(film, working, k, {hasty: f"That uses a value from this sweep; only {names[0]} may be read."})
-            so_far[mdp.index(state)] = new[state]
+            working = Backup.at(mdp, old, state)
+            if max(abs(new[state] - old[state]), abs(working.in_place(new) - new[state])) > 0.02:
+                ask_for(film, working, k, new)
             new_scene.show(state, _look(working, k, q))
             table.write(working)
             reads = [old_scene.ring(after, **READ) for after in old_scene.states if after in working.reads]
@@ -173,20 +171,12 @@ def backup_film(run: Solution, q: bool) -> Film:
     return film
 
 
-def ask_for(film: Film, working: Backup, k: int, slips: dict[float, str] | None = None) -> None:
+def ask_for(film: Film, working: Backup, k: int, new: Values) -> None:
     """Predict mode asks for this value, and knows the usual slips."""
-    mdp, V, state, best = working.mdp, working.V, working.state, working.best[0]
-    outcomes = mdp.outcomes(state, best)
-    likeliest = max(outcomes, key=lambda outcome: outcome.probability)
-    usual = {
-        sum(working.Q.values()) / len(working.Q): "That is the average over actions; the agent picks the best.",
-        likeliest.reward + mdp.discount * V[likeliest.state]: "That counts only the likeliest outcome.",
-        sum(p * mdp.discount * V[after] for p, after, _ in outcomes): "That leaves out the reward.",
-        sum(p * (reward + V[after]) for p, after, reward in outcomes): "That leaves out the discount.",
-    }
-    why = f"The best action is {action_name(mdp, best)}: {working.working(best, False)} = {figure(working.value, 3)}."
-    known = (slips or {}) | {value: fault for value, fault in usual.items() if value not in (slips or {})}
-    film.ask_number(f"What is {of(table_name(k), state)}?", working.value, why, known)
+    best = working.best[0]
+    sums = f"{working.working(best, False)} = {figure(working.value, 3)}"
+    why = f"The best action is {action_name(working.mdp, best)}: {sums}."
+    film.ask_number(f"What is {of(table_name(k), working.state)}?", working.value, why, working.slips(new))
 
 
 def _look(working: Backup, k: int, q: bool) -> Look:

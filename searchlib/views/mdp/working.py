@@ -1,8 +1,9 @@
 """A Bellman backup, written out with its numbers."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ...mdp import MDP, Outcome, q_values
+from ...mdp import MDP, Outcome, backup, q_values
 from ...mdp.gridworld import ARROWS, EXIT, GridWorld
 from ...mdp.rows import TIE
 
@@ -82,6 +83,31 @@ class Backup(NamedTuple):
             f"{action_name(self.mdp, a)}:  {self.working(a, False)} = {figure(q, 3)}{'  max' * (a in best)}"
             for a, q in self.Q.items()
         )
+
+    def in_place(self, new: Any) -> float:
+        """What the backup would give if it read `new` for the states that the sweep has passed."""
+        index = self.mdp.index
+        mixed = {s: (new if index(s) < index(self.state) else self.V)[s] for s in self.reads}
+        return backup(self.mdp, mixed, self.state)
+
+    def slips(self, new: Any) -> dict[float, str]:
+        """The values that the usual mistakes lead to, each with its diagnosis. `new` is the table being filled."""
+        V, discount = self.V, self.mdp.discount
+        choices = [self.mdp.outcomes(self.state, action) for action in self.Q]
+
+        def best(worth: Callable[[float, float], float]) -> float:
+            return max(sum(p * worth(r, V[after]) for p, after, r in outcomes) for outcomes in choices)
+
+        sure = [max(outcomes, key=lambda outcome: outcome.probability) for outcomes in choices]
+        return {  # where two give the same value, the later one stands
+            sum(self.Q.values()) / len(self.Q): "That is the average over the actions; the agent picks the best.",
+            max(r + discount * V[after] for _, after, r in sure): "That counts only the likeliest outcome.",
+            max(0.0, self.value): "Every action is worth less than 0 here, and one of them must be taken.",
+            best(lambda reward, later: discount * (reward + later)): "That discounts the reward, which is paid now.",
+            best(lambda reward, later: discount * later): "That leaves out the reward.",
+            best(lambda reward, later: reward + later): "That leaves out the discount.",
+            self.in_place(new): "That uses a value from this same sweep; read only the old table.",
+        }
 
     def _term(self, outcome: Outcome) -> str:
         return f"{short(outcome.probability)}×{self._worth(outcome.state)}"

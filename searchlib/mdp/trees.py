@@ -1,0 +1,35 @@
+"""An MDP as a game against the dice."""
+
+from itertools import count
+from typing import Any
+
+from ..errors import InputError
+from ..games.game import MAX_PLIES
+from ..games.tree import MAX_NODES, Chance, Leaf, Max, Tree
+from ..inputs import whole_number
+from .model import MDP
+
+
+def unroll(mdp: MDP, depth: int, state: Any = None) -> Tree:
+    """Every way that `depth` steps can go, from `state` or else the start. Its expectimax value is V_depth.
+
+    The reward on an edge is already discounted to the root.
+    """
+    depth, nodes = whole_number(depth, "depth", 0, MAX_PLIES // 2 - 1), count(1)
+
+    def choice(state: Any, t: int) -> Max | Leaf:
+        if next(nodes) > MAX_NODES // 5:
+            raise InputError(f"at depth {depth} the tree has over {MAX_NODES // 5:,} states; use finite_horizon")
+        actions = mdp.actions(state)
+        if t == depth or not actions:
+            return Leaf(0, str(state))
+        return Max([luck(state, a, t) for a in actions], label=str(state), edges=list(map(str, actions)))
+
+    def luck(state: Any, action: Any, t: int) -> Chance:
+        chances, states, rewards = zip(*mdp.outcomes(state, action))
+        children = [choice(after, t + 1) for after in states]
+        return Chance(children, chances, rewards=[mdp.discount**t * reward for reward in rewards])
+
+    starts = mdp.start if state is None else mdp.distribution(state)
+    roots = [choice(start, 0) for start in starts]
+    return Tree(roots[0] if len(roots) == 1 else Chance(roots, list(starts.values())), "max chance")
