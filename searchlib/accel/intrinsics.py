@@ -7,6 +7,7 @@ from typing import Any
 from numba.core import cgutils, types
 from numba.core.compiler import Flags
 from numba.core.imputils import RefType, iternext_impl
+from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 
@@ -68,6 +69,10 @@ def count_bits(n: int) -> Any:
 
 def lowest_bit(n: int) -> Any:
     return _cttz(n)
+
+
+def with_item(items: Any, index: int, item: int) -> Any:
+    return tuple_setitem(items, index, item)
 
 
 def _slot(context: Any, builder: Any, signature: Any, args: Any) -> Any:
