@@ -1,23 +1,22 @@
-"""Run notebooks, and save them as they are committed: text and pictures, with no players or widget state.
+"""Run notebooks, and save them as they are committed: text, pictures and slides, with no players or widget state.
 
 python tools/refresh_notebooks.py [NOTEBOOK ...]
 """
 
 import os
-import sys
 import time
-from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from slides import cut_into_slides, notebooks_named
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
 def tidy(notebook):
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{number}"
+    cut_into_slides(notebook)
+    for cell in notebook.cells:
         cell.metadata = {key: cell.metadata[key] for key in ("tags", "slideshow") if key in cell.metadata}
         for output in cell.get("outputs", ()):
             data = output.get("data", {})
@@ -36,6 +35,5 @@ def refresh(path):
 
 if __name__ == "__main__":
     os.environ["SEARCHLIB_QUIET"] = "1"
-    course = Path(__file__).parent.parent / "notebooks"
-    for name in sys.argv[1:] or [*sorted(course.glob("*.ipynb")), *sorted(course.glob("solutions/*.ipynb"))]:
-        refresh(Path(name))
+    for path in notebooks_named():
+        refresh(path)
