@@ -75,7 +75,7 @@ class Recorder(Run):
         self.previous_line: Line | None = None
         self.frame: FrameType | None = None
         self.bound: float | None = None
-        self.ours: WatchedFrontier | None = None
+        self.ours = ""  # the name of the library's frontier, if the search uses one
         self.offered: list[State] = []  # the children of the last expansion, the one in hand first
         self.spy: Spy | None = None
         self.recursive, self.calls = False, dict[Any, int]()
@@ -126,8 +126,9 @@ class Recorder(Run):
         return children
 
     def watched(self, frontier: Any) -> Any:
-        self.ours = WatchedFrontier(frontier, self)
-        return self.ours
+        watched = WatchedFrontier(frontier, self)
+        self.ours = watched.name
+        return watched
 
     def call(self, algorithm: Callable[..., Answer], ties: str | None, /, *args: Any, **options: Any) -> Any:
         if self.nested:
@@ -284,7 +285,7 @@ def _result(answer: Any, recorder: Recorder) -> Result:
 
 def _make_steps(trace: Trace, recorder: Recorder) -> None:
     """Only now is it known which list was the frontier, and which children never entered it."""
-    frontier = recorder.ours.name if recorder.ours else recorder.spy.frontier() if recorder.spy else None
+    frontier = recorder.ours or (recorder.spy.frontier() if recorder.spy else None)
     trace.frontier, trace.replaces = frontier or "", frontier == "Open list"
     steps, root = list[Step](), Node(recorder.start)
     tickets, families, family = dict[int, Node](), dict[int, dict[State, list[Node]]](), dict[State, list[Node]]()

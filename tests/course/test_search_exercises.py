@@ -1,0 +1,76 @@
+import pytest
+import students
+from students import a_star, bfs, ida
+
+from searchlib import InputError
+from searchlib.course import attempt, check, checking, exercise
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "diagnosis"),
+    [
+        ("00-hundred", 9, "count the moves"),
+        ("00-hundred", 7, "so few"),
+        ("01-trace", "S A C B D E", "Dijkstra"),
+        ("01-trace", ["S", "B", "G"], "greedy"),
+        ("01-trace", "s, a, c", "cheaper route"),
+        ("01-trace", "SAB", "when G is popped"),
+        ("01-breadth-first", bfs(stack=True), "a stack for a queue"),
+        ("01-breadth-first", bfs(remember=False), "no reached set"),
+        ("01-astar", a_star(early=True), "goal tested on generation"),
+        ("01-astar", a_star(improve=False), "cheaper route ignored"),
+        ("01-astar", a_star(lambda g, h: g), "h left out"),
+        ("01-astar", a_star(remember=False), "no reached set"),
+        ("01-astar", lambda problem: 1 / 0, "ZeroDivisionError"),
+        ("01-fool-greedy", "S..G", "not yet half"),
+        ("01-fool-greedy", "S.@G", "no path"),
+        ("01-fool-greedy", "S...", "one cell G"),
+        ("02-bounds", [4, 5, 6, 7, 8], "No state has that f"),
+        ("02-bounds", "0 4 6", "first bound"),
+        ("02-bounds", [4, 6, 7], "still cut off"),
+        ("02-knight", lambda dx, dy: dx + dy, "overestimates"),
+        ("02-knight", lambda dx, dy: (dx + dy) / 6, "only"),
+        ("02-reopen", {"S": 0, "A": 9, "B": 0, "G": 0}, "overestimates"),
+        ("02-reopen", {"S": 7, "A": 6, "B": 5, "G": 0}, "consistent heuristic never"),
+        ("02-ida-star", ida(goal_first=True), "before you test for the goal"),
+        ("02-ida-star", ida(cycles=True), "does not end"),
+        ("02-ida-star", a_star(), "not IDA"),
+    ],
+)
+def test_wrong_answers_get_the_right_diagnosis(name, answer, diagnosis):
+    feedback = check(name, answer)
+    assert feedback.status == "wrong" and diagnosis in feedback.message
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [("01-astar", students.with_objects), ("01-astar", students.with_a_set), ("01-breadth-first", bfs(early=True))],
+)
+def test_other_right_answers(name, answer):
+    assert check(name, answer)
+
+
+def test_blanks_are_treated_kindly():
+    def stub(problem):
+        """To do."""
+
+    for blank in (..., None, stub, lambda problem: ...):
+        assert check("01-astar", blank).status == "unattempted"
+    with pytest.raises(InputError, match="01-astar"):
+        check("01-a-star", 1)
+
+
+def test_hints_open_one_at_a_time_and_answers_stay_text(page, monkeypatch):
+    monkeypatch.setattr(checking, "EXERCISES", {})
+    monkeypatch.setattr(checking, "SECONDS", 0.05)
+    exercise("mine", hints=["First <i>", "Second"])(lambda function: attempt(function, "<b>x</b>"))
+
+    def endless(text):
+        while text:
+            pass
+
+    page.set_content(check("mine", endless)._repr_html_())
+    assert "<b>x</b>" in page.inner_text("body") and "did not end" in page.inner_text("body")
+    assert "First" not in page.inner_text("body")
+    page.get_by_text("Hint 1 of 2").click()
+    assert "First <i>" in page.inner_text("body") and "Second" not in page.inner_text("body")

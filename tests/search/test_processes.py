@@ -1,0 +1,58 @@
+"""What only a fresh process can show."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from searchlib import accel
+
+ENDLESS = """
+import _thread, threading
+from searchlib import iterative_deepening
+from searchlib.grids import Grid
+from searchlib.search import limits
+limits.PATIENCE, limits.BAR_AFTER = 0, 0
+iterative_deepening(Grid.from_text("SG").problem())
+threading.Timer(0.5, _thread.interrupt_main).start()
+try:
+    iterative_deepening(Grid.load("dungeon").problem((18, 14), (148, 86)))
+except KeyboardInterrupt:
+    print(iterative_deepening(Grid.from_text("S.G").problem()).cost)
+"""
+
+
+def python(code, **environment):
+    options = {"env": os.environ | environment, "capture_output": True, "text": True, "timeout": 200}
+    done = subprocess.run([sys.executable, "-c", code], **options)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_a_toy_problem_loads_nothing_heavy():
+    code = """
+import sys, searchlib
+from searchlib.grids import Grid
+from searchlib.search import limits
+limits.PATIENCE = 60  # however slow this machine is
+searchlib.astar(Grid.load("cup").problem())
+print({"numba", "matplotlib", "ipywidgets", "IPython", "scipy", "pandas"} & set(sys.modules))"""
+    assert python(code).stdout.strip() == "set()"
+
+
+def test_a_long_search_shows_progress_and_can_be_interrupted():
+    done = python(ENDLESS, SEARCHLIB_QUIET="")
+    assert done.stdout.strip() == "2.0" and "nodes" in done.stderr
+
+
+@pytest.mark.skipif(not accel.available(), reason="needs numba")
+def test_machine_code_is_cached_for_the_next_process_or_else_done_without(tmp_path):
+    code = (
+        ENDLESS
+        + "from searchlib import accel\nprint(len(accel.compiled(iterative_deepening.__wrapped__).stats.cache_hits))"
+    )
+    python(code)
+    assert python(code).stdout.split() == ["2.0", "1"]
+    (tmp_path / "file").touch()
+    assert python(code, SEARCHLIB_CACHE=str(tmp_path / "file" / "cache")).stdout.split() == ["2.0", "0"]

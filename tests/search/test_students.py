@@ -1,0 +1,138 @@
+"""Recording and diagnosing students' own code."""
+
+import sys
+
+import networkx as nx
+import numpy as np
+import pytest
+import students
+from generators import graph_problems, grid_problems
+from hypothesis import given
+from students import a_star, bfs
+
+from searchlib import Problem, animate, astar, breadth_first, check_heuristic, first_difference, weighted_astar
+from searchlib.course.exercises.search import DIAMOND, ISLANDS
+from searchlib.grids import Grid
+from searchlib.search.recorder import record
+
+RIGHT = [a_star(), a_star(newest=True), a_star(skip_stale=False), students.with_objects]
+RIGHT += [students.with_a_sorted_list, students.with_a_set]
+
+
+@pytest.mark.parametrize(
+    ("search", "frontier"), [*zip(RIGHT, ["frontier"] * 3 + ["todo", "waiting", ""]), (students.ida(), "")]
+)
+def test_their_frontier_and_lines_are_found(search, frontier):
+    trace = record(search, ISLANDS, 1000)
+    assert trace.frontier == frontier and trace.result.path == list("SABDG") and trace.result.cost == 8
+    assert {step.line[0] for step in trace.steps} == {students.__file__}
+    film = animate(search, ISLANDS).films[0]
+    assert "costs 8" in film.captions[-1] and min(film.lines) >= 0
+
+
+def test_their_list_is_shown_in_the_order_it_is_popped():
+    film = animate(a_star(), ISLANDS).films[0]
+    step = next(i for i, caption in enumerate(film.captions) if caption.startswith("A leaves")) - 1
+    rows = [row[5] for row in sorted(film.rows, key=lambda row: row[0]) if row[1] <= step < row[2]]
+    assert rows == [["A", "1", "5", "6"], ["C", "3", "4", "7"], ["B", "5", "3", "8"]]
+
+
+def test_a_wrapper_round_a_library_search():
+    problem = Grid.load("cup").problem()
+    animation = animate(lambda p: weighted_astar(p, 3, ties="lifo").path, problem)
+    assert animation.result == weighted_astar(problem, 3, ties="lifo")
+
+
+def test_a_crash_gives_the_run_so_far_and_their_traceback():
+    def broken(problem):
+        for child, _ in problem.successors(problem.start):
+            {"A": 1}[child]
+
+    film = animate(broken, ISLANDS).films[0]
+    assert "KeyError: 'B'" in film.notice and '{"A": 1}[child]' in film.notice and "recorder" not in film.notice
+    assert any("A is generated" in caption for caption in film.captions)
+
+
+def test_endless_code_is_stopped():
+    def spinning(problem):
+        while True:
+            try:
+                problem.start + ""
+            except Exception:
+                continue
+
+    sys.settrace(theirs := lambda *_: None)
+    try:
+        assert "in spinning" in animate(spinning, ISLANDS).films[0].notice
+        assert sys.gettrace() is theirs
+    finally:
+        sys.settrace(None)
+    animation = animate(bfs(stack=True, remember=False), Grid.load("cup").problem(), max_steps=300)
+    assert animation.result is None and "cut" in animation.films[0].notice and "in my_bfs" in animation.films[0].notice
+
+
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [(list("GDBAS"), "backwards"), (list("SG"), "not one of its"), (["S"], "not a goal"), (8, "list")],
+)
+def test_a_bad_path_is_explained(answer, fault):
+    assert fault in animate(lambda problem: answer, ISLANDS).films[0].notice
+
+
+@pytest.mark.parametrize("search", RIGHT)
+@given(case=graph_problems(consistent=True, least_cost=1))
+def test_no_valid_astar_is_blamed(search, case):
+    assert first_difference(search, case[0]).mistake is None
+
+
+@pytest.mark.parametrize(
+    ("search", "reference"),
+    [(a_star(newest=True), astar), (bfs(), breadth_first), (bfs(early=True, backwards=True), breadth_first)],
+)
+@given(problem=grid_problems(side=5))
+def test_no_valid_tie_order_is_blamed(search, reference, problem):
+    assert first_difference(search, problem, reference).mistake is None
+
+
+@pytest.mark.parametrize(
+    ("search", "reference", "mistake"),
+    [
+        (a_star(early=True), astar, "goal tested on generation"),
+        (a_star(improve=False), astar, "cheaper route ignored"),
+        (a_star(lambda g, h: g), astar, "h left out"),
+        (a_star(lambda g, h: h), astar, "g left out"),
+        (a_star(remember=False), astar, "no reached set"),
+        (bfs(remember=False), breadth_first, "no reached set"),
+        (bfs(stack=True), breadth_first, "a stack for a queue"),
+    ],
+)
+def test_mistakes_are_named(search, reference, mistake):
+    assert first_difference(search, ISLANDS, reference).mistake == mistake
+
+
+@given(graph_problems())
+def test_the_heuristic_check_agrees_with_the_definitions(case):
+    graph = case[0].graph.to_directed()
+    true = nx.shortest_path_length(graph, target="G", weight="weight")
+    h = {node: case[0].heuristic(node) + (node == "A") for node in graph}
+    near = {"S", *nx.descendants(graph, "S")}
+    report = check_heuristic(case[0], h)
+    over = [node for node in near if h[node] > true.get(node, np.inf)]
+    assert report.exhaustive and report.states == len(near) and report.admissible == (not over)
+    assert report.consistent == all(h[a] <= cost + h[b] for a, b, cost in graph.edges(near, "weight"))
+    if over:
+        assert nx.path_weight(graph, report.counterexample, "weight") == min(true[node] for node in over)
+
+
+def test_the_smallest_counterexample_and_informedness():
+    assert check_heuristic(DIAMOND, {"S": 0, "A": 6, "B": 0, "G": 0}).counterexample == ["A", "B"]
+    assert check_heuristic(Grid.load("field").problem()).informedness == pytest.approx(1)
+    report = check_heuristic(Grid.from_text("S...\n...G").problem(), lambda cell: 3 - cell[0] + 1 - cell[1])
+    assert report.counterexample == [(2, 0), (3, 1)]
+
+
+def test_an_endless_space_is_sampled_and_says_so():
+    line = Problem(0, lambda n: [(n + 1, 1), (n - 1, 1)], (900).__eq__)
+    honest = check_heuristic(line, lambda n: abs(900 - n), max_states=4000)
+    assert honest.admissible and not honest.exhaustive and "sample" in honest.verdict
+    assert check_heuristic(line, lambda n: 2 * abs(900 - n), max_states=4000).counterexample[-1] == 900

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from searchlib.cache import cached_table
+
+
+@pytest.fixture
+def table(tmp_path, monkeypatch):
+    monkeypatch.setenv("SEARCHLIB_CACHE", str(tmp_path / "cache"))
+
+    def get(key="a"):
+        built = []
+        values = cached_table("squares", key, lambda: built.append(1) or np.arange(500) ** 2)
+        assert (values == np.arange(500) ** 2).all() and not values.flags.writeable
+        return "built" if built else "loaded"
+
+    return get
+
+
+def test_a_table_is_built_once_for_each_key(table):
+    assert [table(), table(), table("b")] == ["built", "loaded", "built"]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[:-8], lambda b: b[:-1] + b"x", lambda b: b"", lambda b: b.replace(b"<i", b">i")]
+)
+def test_a_damaged_file_is_rebuilt(table, tmp_path, damage):
+    table()
+    (path,) = tmp_path.rglob("*.npy")
+    path.write_bytes(damage(path.read_bytes()))
+    assert [table(), table()] == ["built", "loaded"]
+
+
+def test_a_cache_that_cannot_be_written(table, tmp_path):
+    (tmp_path / "cache").write_text("a file in the way")
+    assert [table(), table()] == ["built", "built"]

@@ -1,0 +1,145 @@
+"""The player on a saved page, with no kernel and no network."""
+
+import io
+
+import networkx as nx
+import pytest
+import students
+from PIL import Image
+from playwright.sync_api import expect
+
+from searchlib import Problem, animate, astar, dijkstra, first_difference, graph_problem, greedy, ida_star, race
+from searchlib.course.exercises.search import ISLANDS
+from searchlib.grids import Grid
+
+
+def rows(player, film=0):
+    table = player.root.locator(".sl-table").nth(film)
+    return [" ".join(row.split()) for row in table.locator("tbody tr").all_inner_texts()]
+
+
+def test_transport_and_panels(show):
+    player = show(animate(astar, ISLANDS))
+    first = player.pixels()
+    assert rows(player) == ["S 0 4 4 new"] and "closed" in player.text("legend")
+    player.press("ArrowDown", "ArrowDown")
+    assert rows(player) == ["A 1 5 6 left", "C 3 4 7", "B 5 3 8"] and "frontier.pop()" in player.text("lit")
+    assert "expanded 2" in player.text("counts")
+    player.press("ArrowRight")
+    assert "S is passed over" in player.text("caption") and "reached.cost(child)" in player.text("lit")
+    player.button("Step").click()
+    assert rows(player) == ["B 3 3 6 improved", "C 3 4 7"] and "g falls from 5 to 3" in player.text("caption")
+    here = player.step, player.pixels()
+    player.button("Last step").click()
+    assert "costs 8" in player.text("caption")
+    player.root.get_by_label("Step", exact=True).and_(player.root.locator("input")).fill(str(here[0] + 1))
+    player.button("Step back").click()
+    assert (player.step, player.pixels()) == here
+    player.press("PageUp", "ArrowLeft")
+    assert player.step == here[0] - 3
+    player.button("First step").click()
+    assert player.pixels() == first
+
+    player.press(" ")
+    expect(player.root).not_to_have_attribute("data-step", "0")
+    player.button("Pause").click()
+    player.press("]")
+    expect(player.root.get_by_label("Speed")).to_have_value("5")
+    player.root.get_by_label("Speed").select_option("500")
+    player.button("Play").click()
+    expect(player.root.locator(".sl-caption")).to_contain_text("costs 8")
+    player.button("Code").click()
+    expect(player.root.locator(".sl-source")).to_be_hidden()
+    player.button("Full screen").click()
+    player.page.wait_for_function("document.fullscreenElement")
+
+
+def test_hover_zoom_and_the_long_list_on_a_map_that_is_not_square(show):
+    player = show(animate(astar, Grid.load("field").problem(), at=-1))
+    player.hover(2.5, 11.5)
+    assert player.text("tip").split() == "(2, 11) g 1.41 h 20.31 f 21.73 parent (1, 12)".split()  # noqa: SIM905
+    whole = player.pixels()
+    player.button("Zoom in").click()
+    zoomed = player.pixels()
+    player.drag((10, 7), (12, 8))
+    assert len({whole, zoomed, player.pixels()}) == 3
+    player.button("Fit").click()
+    assert player.pixels() == whole
+    player.press("+")
+    player.button("Zoom out").click()
+    assert player.pixels() == whole
+    few = len(rows(player))
+    player.root.locator(".sl-more button").click()
+    f = [float(row.split()[-1]) for row in rows(player)[:-1]]
+    assert len(f) > few and f == sorted(f)
+
+
+def test_a_race_shares_one_transport(show):
+    player = show(race([dijkstra, greedy, astar], Grid.load("cup").problem()))
+    player.press(*["ArrowRight"] * 4)
+    assert all("expanded 4" in player.text("counts", film) and rows(player, film) for film in range(3))
+    assert len({player.pixels(film) for film in range(3)}) == 3
+
+
+def test_the_tree_scene_shows_the_rising_bound(show):
+    player = show(animate(ida_star, ISLANDS, scene="tree"))
+    assert "bound 4" in player.text("counts")
+    player.press("End")
+    assert "bound 8" in player.text("counts") and player.pixels()
+
+
+def test_predict_mode(show):
+    graph = nx.Graph()
+    graph.add_weighted_edges_from([("S", "A", 1), ("S", "B", 2), ("S", "C", 5), ("A", "G", 9), ("B", "G", 2)])
+    animation = animate(astar, graph_problem(graph, "S", "G", {"S": 0, "A": 2, "B": 1, "C": 1, "G": 0}), predict=True)
+    player = show(animation)
+    player.press("End")
+    assert "Which state leaves next?" in player.text("quiz") and rows(player) == ["A 1 2 ?", "B 2 1 ?", "C 5 1 ? new"]
+    assert "✓ Right. A ties with B" in player.answer("A")
+    assert "✗ Not quite. That is g alone. f = g + h = 2 + 1 = 3" in player.answer(2)
+    assert "B has the lowest f" in player.text("caption")
+    player.button("Continue").click()
+    assert "✗ Not quite. C has f = g + h = 5 + 1 = 6, and A has a lower f" in player.answer("C")
+    assert "✓" in player.answer("3,0")
+    player.press("End")
+    player.click(*next(c["at"] for c in [*animation.films[0].questions.values()][-1][0]["choices"] if c["right"]))
+    assert "Score 3 / 5" in player.text("quiz")
+    player.button("Predict").click()
+    player.press("End")
+    assert "costs 4" in player.text("caption")
+
+
+def test_the_first_difference_opens_both_runs_where_they_part(show):
+    player = show(first_difference(students.a_star(improve=False), ISLANDS))
+    assert "cheaper route ignored" in player.text("verdict") and "heappop" in player.text("lit")
+    assert [player.text("caption", film)[0] for film in (0, 1)] == ["C", "B"]
+    player.press("ArrowLeft")
+    assert [player.text("caption", film)[0] for film in (0, 1)] == ["A", "A"]
+
+
+def test_a_name_is_only_text(show):
+    name = "</script><b>x</b>"
+    player = show(animate(astar, Problem(name, lambda state: [("$a$", 1)], "$a$".__eq__), title=name, at=0))
+    assert name in player.text("caption") and name in player.text("table") and player.text("title") == name
+    assert player.page.title() == name and not player.page.locator("b:text-is('x')").count()
+
+
+def test_a_picture_remains_where_scripts_do_not_run(browser, tmp_path):
+    animation = animate(astar, Grid.load("cup").problem())
+    animation.save(tmp_path / "run.html")
+    page = browser.new_page(java_script_enabled=False)
+    page.goto((tmp_path / "run.html").as_uri())
+    assert "The path has" in page.locator("img").get_attribute("alt")
+    assert len(Image.open(io.BytesIO(page.locator("img").screenshot())).getcolors(10**6)) > 20
+    page.close()
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [Grid.load("dungeon").problem((18, 14), (148, 86)), Problem(0, lambda n: [(n + 1, 1)], str.__instancecheck__)],
+)
+def test_a_long_run_is_cut_and_says_so(show, problem):
+    animation = animate(astar, problem, max_steps=500)
+    player = show(animation)
+    assert animation.result is None and "cut" in player.text("notice") and player.pixels()
+    assert 490 < len(animation.films[0]) <= 502
