@@ -2,8 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -19,10 +18,12 @@ CHUNK = 2**22  # patterns that one core scans at a time
 
 
 @accel.routine
-def fill_next_layer(space: Any, layer: memoryview, distance: memoryview, depth: int) -> None:
+def fill_next_layer(space: "AbstractSpace", layer: memoryview, distance: memoryview, depth: int) -> None:
     """`layer` holds patterns `depth` moves from the goal. Whatever is new one move before them is one further."""
     for pattern in layer:
-        for earlier, _ in space.predecessors(pattern):
+        layout, order, twist = space.digits(pattern)
+        for move in space.moves_into(layout):
+            earlier = space.undo(move, order, twist)
             if distance[earlier] == UNSEEN:
                 distance[earlier] = depth + 1
 
@@ -38,23 +39,18 @@ class AbstractSpace(NamedTuple):
     order_count: int
     twist_count: int
 
-    def predecessors(self, pattern: int) -> Iterable[tuple[Any, float]]:
+    def digits(self, pattern: int) -> tuple[int, int, int]:
         rest, twist = divmod(pattern, self.twist_count)
         layout, order = divmod(rest, self.order_count)
-        return accel.results(_Digits(self, order, twist), 0, range(self.first[layout], self.first[layout + 1]))
+        return layout, order, twist
 
+    def moves_into(self, layout: int) -> range:
+        return range(self.first[layout], self.first[layout + 1])
 
-@accel.compilable
-class _Digits(NamedTuple):
-    space: AbstractSpace
-    order: int
-    twist: int
-
-    def result(self, _: int, step: int) -> tuple[int, float]:
-        space = self.space
-        order = space.orders[space.steps[3 * step + 1] + self.order]
-        twist = space.twists[space.steps[3 * step + 2] + self.twist]
-        return (space.steps[3 * step] * space.order_count + order) * space.twist_count + twist, 1.0
+    def undo(self, step: int, order: int, twist: int) -> int:
+        new_order = self.orders[self.steps[3 * step + 1] + order]
+        new_twist = self.twists[self.steps[3 * step + 2] + twist]
+        return (self.steps[3 * step] * self.order_count + new_order) * self.twist_count + new_twist
 
 
 def abstract_space(pattern: Pattern) -> tuple[AbstractSpace, Array]:
