@@ -1,5 +1,6 @@
 """Searches made of many runs of alpha-beta."""
 
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
 from typing import Any
@@ -28,20 +29,17 @@ def iterative_deepening(
     settings = ALPHA_BETA.settings(game, state, **options)
     if limit == 0:
         raise InputError("depth must be at least 1")
-    best, nodes = None, 0
+
+    def deepen(fast: bool) -> Decision:
+        meter = budget.meter()
+        best = ALPHA_BETA.decide(game, state, 1.0, settings, meter, fast)
+        with suppress(LimitReached):
+            while best.depth and best.depth < min(limit, MAX_PLIES):  # no depth: every line was played to the end
+                best = ALPHA_BETA.decide(game, state, best.depth + 1.0, settings, meter, fast, first=best.move)
+        return replace(best, nodes=budget.expanded)
+
     with Budget("iterative_deepening", seconds, max_nodes) as budget:
-        for plies in range(1, int(min(limit, MAX_PLIES)) + 1):
-            try:
-                best = ALPHA_BETA.decide(game, state, float(plies), settings, budget, first=best and best.move)
-            except LimitReached:
-                if best is None:
-                    raise
-                break
-            nodes += best.nodes
-            if best.depth is None:  # every line was played to the end
-                break
-    assert best
-    return replace(best, nodes=nodes)
+        return ALPHA_BETA.fastest(game, settings, budget, deepen)
 
 
 def pinpoint(game: Any, state: State, seconds: float | None = None, max_nodes: int | None = None) -> tuple[int, int]:

@@ -16,7 +16,7 @@ from .. import rules
 from ..accel.recursion import Function, compiled_recursion, rebound
 from ..errors import InputError
 from ..inputs import number, whole_number
-from ..search.limits import Budget
+from ..search.limits import EXPANDED, Budget, Meter
 from ..search.result import show
 from .game import CHANCE, MAX_PLIES, Game, Move, State
 from .run import LEAVES_KEPT, Run, Settings, packed_run
@@ -51,6 +51,12 @@ class Decision:
 
 def show_value(value: Any) -> str:
     return f"({', '.join(map(show, value))})" if isinstance(value, tuple) else show(value)
+
+
+def _defined(value: Any) -> Any:
+    if value != value:
+        raise InputError("a chance node has no value if it averages an infinite gain with an infinite loss")
+    return value
 
 
 class Root:
@@ -101,7 +107,7 @@ class Algorithm:
                 raise InputError(TOO_DEEP)
             value = call(*args)
             run.ply -= 1
-            return value
+            return _defined(value)
 
         recurse = deeper if isinstance(run, Run) else lambda *args: call(*args)
         call = self.calling(recurse)
@@ -109,47 +115,48 @@ class Algorithm:
             call = rebound(through, {"alpha_beta": call}) if through else functools.cache(call)
         return recurse
 
+    def packs(self, game: Game, settings: Settings) -> bool:
+        """Can this search run on the game's packed form? A subclass may have changed the rules, so it cannot."""
+        plain = not (settings.evaluate or settings.order or settings.bounds or (settings.table and not self.window))
+        return self.compiles and plain and "packed" in vars(type(game))
+
+    def fastest(self, game: Game, settings: Settings, budget: Budget, attempt: Callable[[bool], Decision]) -> Decision:
+        if self.packs(game, settings):
+            return budget.fastest((settings.name, settings.table), attempt)
+        return attempt(False)
+
     def decide(
-        self, game: Any, state: State, depth: float, settings: Settings, budget: Budget, first: Move = None
+        self, game: Game, state: State, depth: float, settings: Settings, meter: Meter, fast: bool, first: Move = None
     ) -> Decision:
-        """One search from `state`, which tries the move `first` first."""
+        """One search from `state`, compiled if `fast`, which tries the move `first` first."""
+        packs, before = self.packs(game, settings), meter.counts[EXPANDED]
+        run = packed_run(game, state, depth, settings, meter, LEAVES_KEPT) if packs else Run(game, settings, meter)
+        value, best = self._best_moves(Root(run, first), state, depth, self.recursion(run, settings.table, fast))
+        nodes, (seen, leaves, guesses) = meter.counts[EXPANDED] - before, run.counts()
+        if game.hurry and len(best) > 1 and value != 0 and guesses < leaves:
+            run = Run(game, settings, meter, haste=True)
+            finite = min(depth, MAX_PLIES + 1)  # so that a table tells apart one state at two different plies
+            _, best = self._best_moves(Root(run, first), state, finite, self.recursion(run, settings.table, False))
+        return Decision(value, best[0] if best else None, nodes, leaves, int(depth) if guesses else None, seen)
 
-        def values_below(run: Any, depth: float, compiled: bool) -> tuple[Any, list[Move]]:
-            """The value, and the moves that may be worth as much. The first of them is."""
-            recurse, root, values = self.recursion(run, settings.table, compiled), Root(run, first), []
+    def _best_moves(self, root: Root, state: State, depth: float, recurse: Function) -> tuple[Any, list[Move]]:
+        """The value, and the moves that may be worth as much. The first of them is."""
+        run, values = root.run, []
 
-            def note(_: Root, *args: Any) -> Any:
-                values.append(recurse(run, *args))
-                return values[-1]
+        def note(_: Root, *args: Any) -> Any:
+            values.append(recurse(run, *args))
+            return values[-1]
 
-            run.meter.expand(0)
-            try:
-                value = self.calling(note)(root, state, depth, *self.window)
-            except RecursionError:
-                raise InputError(TOO_DEEP) from None
-            if value != value:
-                raise InputError("the value is undefined: it averages an infinite gain with an infinite loss")
-            if not root.tried or run.to_move(state) == CHANCE:
-                return value, []
-            own = (lambda value: value[run.to_move(state)]) if self.tuples else (lambda value: value)
-            values += [value] * (len(root.tried) - len(values))  # an infinite value prunes the rest
-            return value, [move for move, worth in zip(root.tried, values) if own(worth) == own(value)]
-
-        def attempt(compiled: bool) -> Decision:
-            meter = budget.meter()
-            run = packed_run(game, state, depth, settings, meter, LEAVES_KEPT) if packs else Run(game, settings, meter)
-            value, best = values_below(run, depth, compiled)
-            seen, leaves, guesses = run.counts()
-            if game.hurry and len(best) > 1 and value != 0 and guesses < leaves:
-                # A finite depth, so that a table tells apart the same state at two different plies.
-                hasty = Run(game, settings, budget.meter(), haste=True)
-                best = values_below(hasty, min(depth, MAX_PLIES + 1), False)[1]
-            move = best[0] if best else None
-            return Decision(value, move, meter.counts[0], leaves, int(depth) if guesses else None, seen)
-
-        plain = not (settings.evaluate or settings.order or (settings.table and not self.window))
-        packs = self.compiles and plain and "packed" in vars(type(game))
-        return budget.fastest((settings.name, settings.table), attempt) if packs else attempt(False)
+        run.meter.expand(0)
+        try:
+            value = _defined(self.calling(note)(root, state, depth, *self.window))
+        except RecursionError:
+            raise InputError(TOO_DEEP) from None
+        if not root.tried or (player := run.to_move(state)) == CHANCE:
+            return value, []
+        values += [value] * (len(root.tried) - len(values))  # an infinite value prunes the rest
+        own = [worth[player] if self.tuples else worth for worth in (value, *values)]
+        return value, [move for move, worth in zip(root.tried, own[1:]) if worth == own[0]]
 
     def settings(
         self,
@@ -214,7 +221,11 @@ def game_search(
             state, limit = starting_point(game, state, depth)
             settings = algorithm.settings(game, state, **options)
             with Budget(settings.name, seconds, max_nodes) as budget:
-                return algorithm.decide(game, state, limit, settings, budget)
+
+                def attempt(fast: bool) -> Decision:
+                    return algorithm.decide(game, state, limit, settings, budget.meter(), fast)
+
+                return algorithm.fastest(game, settings, budget, attempt)
 
         vars(search)["algorithm"] = algorithm
         return search

@@ -1,7 +1,6 @@
 """Watch a recursive function search a Tree, from outside: one of ours, or one of yours."""
 
 import inspect
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf, isclose
@@ -10,6 +9,7 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from ..search.trace import Line, tracing
 from .game import CHANCE, MAX, MAX_PLIES
 from .search import TOO_DEEP, show_value
 from .tree import Node, Tree
@@ -26,8 +26,8 @@ class Event(NamedTuple):
     value: Any  # what the child gave, or what the call returns
     alpha: float | None
     beta: float | None
-    code: CodeType
-    line: int
+    line: Line
+    before: Line  # the line that ran before it: after a cut-off, the `break`
 
 
 @dataclass
@@ -104,13 +104,10 @@ def trace(function: Callable[..., Any], tree: Tree, **options: Any) -> Trace:
     if algorithm and options.keys() & {"state", "depth", "table"}:
         raise InputError("a trace covers the whole tree: it takes no state=, depth= or table=")
     ours = {f.__code__ for f in (algorithm.function, algorithm.extends) if f} if algorithm else None
-    watcher, previous = _Watcher(found, ours), sys.gettrace()
+    watcher = _Watcher(found, ours)
     arguments = {} if algorithm else first_call(function, tree) | options
-    sys.settrace(watcher.on_call)
-    try:
+    with tracing(watcher.wants, watcher.observe):
         answer = function(tree, **options) if algorithm else function(**arguments)
-    finally:
-        sys.settrace(previous)
     found.value, found.move = (answer.value, answer.move) if algorithm else (answer, None)
     if tree.start not in found.visits:
         raise InputError(f"{function.__name__} was never called on a node of the tree")
@@ -133,59 +130,63 @@ def first_call(function: Callable[..., Any], game: Any) -> dict[str, Any]:
     return {name: usual[name] for name in inspect.signature(function).parameters if name in usual}
 
 
+@dataclass
+class _Call:
+    node: Node
+    frame: FrameType  # the one that was first given the node
+    at: tuple[FrameType, int]  # the line that ran last, which may be in a function that it handed the node to
+    given: Any = None  # a child's value that has yet to be taken in
+    before: tuple[FrameType, int] | None = None
+    called_at: tuple[FrameType, int] | None = None  # the line that asked for it
+
+
 class _Watcher:
     def __init__(self, found: Trace, codes: set[CodeType] | None) -> None:
         self.found, self.codes = found, codes
-        self.stack: list[tuple[Node, FrameType]] = []
-        self.called_at: tuple[FrameType, int] | None = None
-        self.gave: Any = None  # the value of a child that its parent has yet to take in
-        self.last: tuple[FrameType, int] | None = None  # the line that ran last, for the node on top
+        self.stack: list[_Call] = []
 
-    def on_call(self, frame: FrameType, event: str, _: Any) -> Any:
+    def wants(self, frame: FrameType) -> bool:
         code = frame.f_code
-        if code not in self.codes if self.codes else code.co_filename.startswith(HERE) or "<" in code.co_name:
-            return None
-        given = [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
-        node = next((value for value in given if isinstance(value, Node)), None)
-        if node is None or code.co_name == "__init__":
-            return None
-        if not self.stack or self.stack[-1][0] is not node:  # else one function hands its node to another
+        ours = code.co_filename.startswith(HERE) or code.co_name.startswith("<")
+        return (code in self.codes if self.codes else not ours) and _node_of(frame) is not None
+
+    def observe(self, event: str, frame: FrameType, value: Any) -> None:
+        top = self.stack[-1] if self.stack else None
+        if event == "call" and (node := _node_of(frame)) and not (top and top.node is node):
             if len(self.stack) > MAX_PLIES:
                 raise InputError(TOO_DEEP)
             self.take_in()
-            self.stack.append((node, frame))
-            self.last = frame, frame.f_lineno
+            self.stack.append(_Call(node, frame, (frame, frame.f_lineno + 1)))
             entered = self.note("enter", None)
             self.found.visits[node] = Visit(entered.alpha, entered.beta)
-        return self.on_line
-
-    def on_line(self, frame: FrameType, event: str, value: Any) -> Any:
-        if event == "line":
-            if self.last and self.last[0] is frame and frame.f_lineno < self.last[1]:  # round the loop again
+        elif event == "line" and top:
+            if top.at[0] is frame and frame.f_lineno < top.at[1]:  # round the loop again
                 self.take_in()
-            self.last = frame, frame.f_lineno
-        elif event == "return" and self.stack[-1][1] is frame:
+            top.before, top.at = top.at, (frame, frame.f_lineno)
+        elif event == "return" and top and top.frame is frame:
             self.take_in()
-            node = self.note("return", value).node
-            self.found.visits[node].value = self.gave = value
+            self.found.visits[top.node].value = value
+            self.note("return", value)
             self.stack.pop()
-            self.last = None
-            while self.stack and frame.f_back and not self.last:
-                frame = frame.f_back
-                self.last = (frame, frame.f_lineno) if frame.f_trace == self.on_line else None
-            self.called_at = self.last
-        return self.on_line
+            if self.stack:
+                self.stack[-1].given, self.stack[-1].called_at = value, self.stack[-1].at
 
     def take_in(self) -> None:
-        if self.gave is not None and self.stack and self.called_at:
-            self.note("update", self.gave, self.called_at)
-        self.gave = None
+        if self.stack and self.stack[-1].given is not None:
+            self.note("update", self.stack[-1].given, self.stack[-1].called_at)
+            self.stack[-1].given = None
 
     def note(self, kind: str, value: Any, at: tuple[FrameType, int] | None = None) -> Event:
         if len(self.found.events) >= MAX_EVENTS:
             raise InputError(f"a trace holds at most {MAX_EVENTS:,} steps: use a smaller tree")
-        frame, line = at or self.last or (self.stack[-1][1], 0)
-        names = frame.f_locals
-        event = Event(kind, self.stack[-1][0], value, names.get("alpha"), names.get("beta"), frame.f_code, line)
-        self.found.events.append(event)
-        return event
+        call = self.stack[-1]
+        frame, number = at or call.at
+        alpha, beta = frame.f_locals.get("alpha"), frame.f_locals.get("beta")
+        line, before = ((f.f_code.co_filename, n) for f, n in ((frame, number), call.before or call.at))
+        self.found.events.append(Event(kind, call.node, value, alpha, beta, line, before))
+        return self.found.events[-1]
+
+
+def _node_of(frame: FrameType) -> Node | None:
+    given = (frame.f_locals.get(name) for name in frame.f_code.co_varnames[: frame.f_code.co_argcount])
+    return next((value for value in given if isinstance(value, Node)), None)

@@ -1,0 +1,133 @@
+"""A maze chase in the manner of Pacman. MAX eats the food, and the ghosts move after him, one by one."""
+
+import functools
+from typing import NamedTuple
+
+from ..inputs import PathLike, find_file, one_of, read_text
+from .game import CHANCE, MAX, MIN, Game
+from .layouts import Cell, Layout, read_layout
+
+GHOSTS = ("random", "adversarial", "mixed")
+STEPS = {"N": (0, -1), "E": (1, 0), "S": (0, 1), "W": (-1, 0)}
+STEP, FOOD, GHOST, WIN, LOSS = -1, 10, 200, 500, -500
+SCARED_FOR = 12  # of Pacman's moves
+CUNNING = 0.8  # how often a mixed ghost thinks
+
+
+class Maze(NamedTuple):
+    pacman: Cell
+    ghosts: tuple[Cell, ...]
+    scared: tuple[int, ...]  # for each ghost, the moves until it is dangerous again
+    food: frozenset[Cell]
+    capsules: frozenset[Cell]
+    turn: int = 0  # 0 is Pacman, and 1 the first ghost
+    score: int = 0
+    caught: bool = False
+
+
+class Chase(Game):
+    """A move is "N", "E", "S" or "W"; nobody may stand still, unless walled in.
+
+    Ghosts are "random", "adversarial" (they play MIN) or "mixed": four times in five they make the move
+    that minimax prefers at depth 1, and otherwise any move.
+    """
+
+    hurry = False  # each step costs a point already
+
+    def __init__(self, layout: Layout, ghosts: str = "random") -> None:
+        self.layout, self.ghosts = layout, one_of(ghosts, "ghosts", GHOSTS)
+        self.start = Maze(layout.pacman, layout.ghosts, (0,) * len(layout.ghosts), layout.food, layout.capsules)
+        self.round = 1 + len(layout.ghosts)  # plies
+        self._exits = _exits(layout)
+        self._distances: dict[Cell, dict[Cell, int]] = {}
+
+    @classmethod
+    def from_text(cls, text: str, ghosts: str = "random") -> "Chase":
+        return cls(read_layout(text), ghosts)
+
+    @classmethod
+    def load(cls, name: PathLike, ghosts: str = "random") -> "Chase":
+        """A .lay file, or a bundled layout by name."""
+        path = find_file(name, "puzzles", ".lay")
+        return cls(read_layout(read_text(path), str(path)), ghosts)
+
+    def against(self, ghosts: str) -> "Chase":
+        """The same maze with another kind of ghost."""
+        return type(self)(self.layout, ghosts)
+
+    def to_move(self, state: Maze) -> int:
+        return MAX if state.turn == 0 else MIN if self.ghosts == "adversarial" else CHANCE
+
+    def is_over(self, state: Maze) -> bool:
+        return state.caught or not state.food
+
+    def utility(self, state: Maze) -> int:
+        return state.score
+
+    def evaluate(self, state: Maze) -> float:
+        """The score, less up to 9 for the walk to the nearest food, and a trifle for room from the ghosts."""
+        steps, far = self.distances(state.pacman), len(self._exits)
+        walk = min([steps.get(cell, far) for cell in state.food])
+        room = sum([steps.get(cell, 0) * (-1 if fear else 1) for cell, fear in zip(state.ghosts, state.scared)])
+        return state.score - 9 * walk / (walk + 9) + room / 1000
+
+    def moves(self, state: Maze) -> list[str]:
+        return list(self._exits[state.ghosts[state.turn - 1] if state.turn else state.pacman])
+
+    def chances(self, state: Maze) -> dict[str, float]:
+        moves = self.moves(state)
+        if self.ghosts != "mixed":
+            return dict.fromkeys(moves, 1 / len(moves))
+        children = [self.result(state, move) for move in moves]
+        values = [self.utility(child) if self.is_over(child) else self.evaluate(child) for child in children]
+        share = CUNNING / values.count(min(values))
+        return {move: (1 - CUNNING) / len(moves) + share * (value == min(values)) for move, value in zip(moves, values)}
+
+    def result(self, state: Maze, move: str) -> Maze:
+        pacman, ghosts, scared, food, capsules, turn, score, caught = state
+        exits = self._exits[ghosts[turn - 1] if turn else pacman]
+        if caught or not food or not isinstance(move, str) or move not in exits:
+            self.require_legal(state, move)
+        if turn:
+            ghosts = (*ghosts[: turn - 1], exits[move], *ghosts[turn:])
+        else:
+            pacman, score = exits[move], score + STEP
+            if pacman in capsules:
+                capsules, scared = capsules - {pacman}, (SCARED_FOR,) * len(ghosts)
+            elif any(scared):
+                scared = tuple(max(0, fear - 1) for fear in scared)
+            if pacman in food:
+                food, score = food - {pacman}, score + FOOD
+        if pacman in ghosts:
+            met = [cell == pacman for cell in ghosts]
+            caught = any(here and not fear for here, fear in zip(met, scared))
+            score += LOSS if caught else GHOST * sum(met)
+            if not caught:  # eaten ghosts start again
+                ghosts = tuple(den if here else cell for here, cell, den in zip(met, ghosts, self.layout.ghosts))
+                scared = tuple(0 if here else fear for here, fear in zip(met, scared))
+        score += WIN * (not food and not caught)
+        return Maze(pacman, ghosts, scared, food, capsules, (turn + 1) % self.round, score, caught)
+
+    def distances(self, cell: Cell) -> dict[Cell, int]:
+        """The steps from `cell` to each cell that can be reached."""
+        if cell not in self._distances:
+            import networkx as nx
+
+            self._distances[cell] = nx.single_source_shortest_path_length(_graph(self.layout), cell)
+        return self._distances[cell]
+
+
+@functools.lru_cache(8)
+def _exits(layout: Layout) -> dict[Cell, dict[str, Cell]]:
+    around = {(x, y): {move: (x + dx, y + dy) for move, (dx, dy) in STEPS.items()} for x, y in layout.floor}
+    return {
+        cell: {move: to for move, to in near.items() if to in layout.floor} or {"stay": cell}
+        for cell, near in around.items()
+    }
+
+
+@functools.lru_cache(8)
+def _graph(layout: Layout) -> object:
+    import networkx as nx
+
+    return nx.Graph({cell: list(exits.values()) for cell, exits in _exits(layout).items()})

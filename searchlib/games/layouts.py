@@ -1,0 +1,45 @@
+"""Mazes for the chase, in the usual characters: % wall, . food, o capsule, P Pacman, G or 1-4 ghosts."""
+
+import textwrap
+from dataclasses import dataclass
+
+from ..errors import InputError
+
+Cell = tuple[int, int]
+MAX_CELLS = 10_000
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int
+    height: int
+    floor: frozenset[Cell]
+    food: frozenset[Cell]
+    capsules: frozenset[Cell]
+    pacman: Cell
+    ghosts: tuple[Cell, ...]
+
+
+def read_layout(text: str, source: str = "the layout") -> Layout:
+    """Cells are (x, y) from the top left. Numbered ghosts move in the order of their numbers."""
+    lines = textwrap.dedent("\n".join(line.rstrip() for line in text.replace("\xa0", " ").splitlines())).split("\n")
+    rows = [(number, line) for number, line in enumerate(lines, 1) if line]
+    if not rows or sum(len(row) for _, row in rows) > MAX_CELLS:
+        raise InputError(f"{source} must have from 1 to {MAX_CELLS:,} cells")
+    width = len(rows[0][1])
+    for number, row in rows:
+        if strange := [mark for mark in row if mark not in "%.oPG1234 "]:
+            raise InputError(f"{source}, line {number}: {strange[0]!r} is none of % . o P G 1 2 3 4 and space")
+        if len(row) != width:
+            raise InputError(f"{source}, line {number}: {len(row)} cells, where the first row has {width}")
+    marks = {(x, y): mark for y, (_, row) in enumerate(rows) for x, mark in enumerate(row)}
+
+    def cells(kinds: str) -> list[Cell]:
+        return [cell for kind in kinds for cell, mark in marks.items() if mark == kind]
+
+    if len(cells("P")) != 1:
+        raise InputError(f"{source} needs one P for Pacman, and has {len(cells('P'))}")
+    if not cells("."):
+        raise InputError(f"{source} has no food (.), so the game would be over before it began")
+    floor, food, capsules = (frozenset(cells(kinds)) for kinds in (".oPG1234 ", ".", "o"))
+    return Layout(width, len(rows), floor, food, capsules, cells("P")[0], tuple(cells("G1234")))

@@ -1,0 +1,81 @@
+"""Replays of the maze chase."""
+
+import math
+from collections.abc import Sequence
+
+from ...games import Chase
+from ...games.chase import STEPS, Maze
+from ...games.matches import Agent, play_out
+from ..film import Film
+from ..player import Player
+from ..shapes import Picture, Shapes, disc, polygon
+
+GHOST_HUES = ("red", "purple", "green", "orange")
+WAYS = {"N": "north", "E": "east", "S": "south", "W": "west", "stay": "nowhere"}
+
+
+def pacman(x: float, y: float, heading: str = "E") -> Shapes:
+    dx, dy = STEPS.get(heading, (1, 0))
+    angles = [math.atan2(dy, dx) + math.pi * (0.2 + i / 15) for i in range(25)]
+    rim = [(round(x + 0.42 * math.cos(a), 3), round(y + 0.42 * math.sin(a), 3)) for a in angles]
+    return polygon((x, y), *rim, fill="#f5c211", stroke="ink", width=1)
+
+
+def ghost(x: float, y: float, hue: str, scared: bool = False) -> Shapes:
+    """A frightened ghost is hollow."""
+    dome = [(x + 0.36 * math.cos(math.pi * i / 8), y - 0.04 - 0.36 * math.sin(math.pi * i / 8)) for i in range(9)]
+    hem = [(x - 0.36 + 0.12 * i, y + 0.4 - 0.14 * (i % 2)) for i in range(7)]
+    eyes = [disc(x + side, y - 0.08, 0.08, fill=hue if scared else "paper") for side in (-0.14, 0.14)]
+    return polygon(*dome, *hem, fill="paper" if scared else hue, stroke=hue), eyes
+
+
+def _maze(game: Chase, title: str) -> Film:
+    layout = game.layout
+    legend = {"Pacman": pacman(0.5, 0.5), "ghost": ghost(0.5, 0.5, "red"), "food": disc(0.5, 0.5, 0.16, fill="ink")}
+    if layout.capsules:
+        legend |= {"capsule": disc(0.5, 0.5, 0.3, fill="blue"), "frightened": ghost(0.5, 0.5, "red", True)}
+    film = Film(layout.width, layout.height, title, {name: Picture(1, 1, shapes) for name, shapes in legend.items()})
+    walls = [[(x, y) not in layout.floor for x in range(layout.width)] for y in range(layout.height)]
+    film.floor(walls, ["floor", "wall"])
+    return film
+
+
+def _place(film: Film, game: Chase, state: Maze, heading: str) -> None:
+    for kind, left, size, hue in (
+        (game.start.food, state.food, 0.11, "ink"),
+        (game.start.capsules, state.capsules, 0.24, "blue"),
+    ):
+        for x, y in sorted(kind):
+            film.draw((x, y), disc(x + 0.5, y + 0.5, size, fill=hue) if (x, y) in left else None)
+    film.draw("pacman", pacman(state.pacman[0] + 0.5, state.pacman[1] + 0.5, heading), layer=1)
+    for i, ((x, y), fear) in enumerate(zip(state.ghosts, state.scared)):
+        film.draw(i, ghost(x + 0.5, y + 0.5, GHOST_HUES[i % len(GHOST_HUES)], fear > 0), layer=2)
+
+
+def show_maze(game: Chase, title: str = "The maze") -> Film:
+    """A still picture of the start."""
+    film = _maze(game, title)
+    _place(film, game, game.start, "E")
+    return film
+
+
+def replay(game: Chase, agents: str | Sequence[str] = "expectimax", rounds: int = 3, seed: int = 0) -> Player:
+    """One game for each agent, side by side, with what Pacman took each of his moves to be worth."""
+    kinds = [agents] if isinstance(agents, str) else agents
+    return Player(*(_film(game, kind, rounds, seed) for kind in kinds))
+
+
+def _film(game: Chase, kind: str, rounds: int, seed: int) -> Film:
+    film = _maze(game, f"{kind.capitalize()} Pacman, {game.ghosts} ghost{'s' * (game.round != 2)}")
+    film.table("What Pacman expects to gain", ["move", "points"])
+    heading, rows = "E", list[int]()
+    for state, move, values in play_out(game, Agent(game, kind, rounds), seed):
+        if state.turn == 0 or move is None:
+            _place(film, game, state, heading)
+            for row in rows:
+                film.remove_row(row)
+            rows = [film.add_row([WAYS[way], f"{v:.1f}"], badge="chosen" * (way == move)) for way, v in values.items()]
+            ending = "Pacman is caught." if state.caught else "Time is up." if state.food else "Pacman wins."
+            film.step(f"Pacman will go {WAYS[move]}." if move else ending, score=state.score, food=len(state.food))
+            heading = move or heading
+    return film
