@@ -10,7 +10,7 @@ from .area import Area
 
 @accel.helper
 def travel(agent: Agent, state: State, depth: int) -> State:
-    """Look ahead, learn and move, again and again, until the goal."""
+    """Look ahead, learn and move, until the goal."""
     while not agent.is_goal(state) and agent.may_go_on(state):
         area = look_ahead(agent, state, depth)
         target, f = best_on_frontier(agent, area, depth)

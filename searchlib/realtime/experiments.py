@@ -80,7 +80,7 @@ def on_policy(
     named = {name: depth if callable(depth) else checked_depth(depth) for name, depth in named.items()}
     work = partial(_walks, named, Options(**options))
     columns = "length error optimal moves searches generated volume"
-    return _table(spread(work, _checked(problems), "walking", "problems", executor, seconds), columns)
+    return as_table(spread(work, _checked(problems), "walking", "problems", executor, seconds), columns)
 
 
 def _walks(depths: dict[Any, Depth], options: Options, problem: GridProblem, budget: Budget) -> list[Row]:
@@ -122,7 +122,7 @@ def off_policy(
     count = 0 if where else whole_number(states, "states", 1)
     work = partial(_decisions, where, count, checked_depths(depths), Options(**options), whole_number(seed, "seed"))
     numbered = list(enumerate(_checked(problems)))
-    return _table(spread(work, numbered, "deciding", "problems", executor, seconds), "error states")
+    return as_table(spread(work, numbered, "deciding", "problems", executor, seconds), "error states")
 
 
 def _decisions(
@@ -188,7 +188,7 @@ def _checked(problems: Iterable[GridProblem]) -> list[GridProblem]:
     return listed
 
 
-def _table(rows_by_problem: list[list[Row]], columns: str) -> Table:
+def as_table(rows_by_problem: list[list[Row]], columns: str) -> Table:
     import pandas as pd
 
     rows = [(problem, *row) for problem, rows in enumerate(rows_by_problem) for row in rows]

@@ -12,6 +12,7 @@ from ..inputs import whole_number
 from ..search.limits import Budget
 from ..search.problem import State, is_packed
 from ..search.result import Result, show
+from ..search.run import Run
 from .agent import COST, MOVES, SEARCHES, UPDATES
 from .algorithm import f_value, on_frontier
 from .area import by_state
@@ -141,6 +142,8 @@ class Trip:
     """A checked problem and depth, in the form that an agent takes."""
 
     def __init__(self, grid: Any, start: Cell | None, goal: Cell | None, depth: Depth, options: Options) -> None:
+        if isinstance(grid, Run):
+            raise InputError("a real-time agent has a player of its own: searchlib.views.realtime.watch(grid, depth=2)")
         if not isinstance(grid, Grid) and (start, goal) != (None, None):
             raise InputError(f"start and goal go with a Grid; a {type(grid).__name__} has its own, so write depth=...")
         self.problem = problem = grid.problem(start, goal) if isinstance(grid, Grid) else grid

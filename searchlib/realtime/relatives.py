@@ -1,0 +1,74 @@
+"""Pathology away from maps: in minimax, where it was discovered, and in the 8-puzzle."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..inputs import number, whole_number
+from ..search.limits import Budget
+from .algorithm import best_on_frontier, look_ahead
+from .experiments import Table, as_table, checked_depths
+from .measures import wilson
+from .traveller import ARRIVED, AnyWorld, Options, Traveller
+
+
+def back_up(values: NDArray[Any], depth: int) -> NDArray[Any]:
+    """One step of minimax on many binary trees at once: from the nodes at `depth`, a tree to a row, to their parents."""
+    choose = np.maximum if depth % 2 else np.minimum
+    return choose(values[:, 0::2], values[:, 1::2])
+
+
+def minimax_errors(similarity: float, noise: float = 0.1, height: int = 10, trees: int = 2000, seed: int = 0) -> Table:
+    """For each depth of search, the percentage of random games whose winner minimax gets wrong.
+
+    A position has two moves. A leaf's score has a part of its own and a part that it shares with its
+    relatives, built up move by move; `similarity` is the shared part of the variance. It is a win above
+    the score that makes half of the games wins. At any depth, a position is misjudged with probability `noise`.
+    """
+    import pandas as pd
+
+    similarity, noise = number(similarity, "similarity", 0, 1), number(noise, "noise", 0, 1)
+    height = whole_number(height, "height", 1, 16)
+    trees = whole_number(trees, "trees", 2, 2**24 >> height)
+    rng, shared = np.random.default_rng(whole_number(seed, "seed")), np.zeros((trees, 1))
+    for depth in range(1, height + 1):
+        shared = shared.repeat(2, axis=1) + rng.standard_normal((trees, 2**depth))
+    scores = [(similarity / height) ** 0.5 * shared + (1 - similarity) ** 0.5 * rng.standard_normal(shared.shape)]
+    for depth in range(height, 0, -1):
+        scores.insert(0, back_up(scores[0], depth))
+    wins, rows = [level > np.median(scores[0]) for level in scores], []
+    for horizon, truth in enumerate(wins):
+        judged = truth ^ (rng.random(truth.shape) < noise)
+        for depth in range(horizon, 0, -1):
+            judged = back_up(judged, depth)
+        wrong = int((judged != wins[0]).sum())
+        rows.append((horizon, 100 * wrong / trees, *wilson(wrong, trees)))
+    return pd.DataFrame(rows, columns=["depth", "error", "low", "high"])
+
+
+def puzzle_errors(
+    heuristic: Any = "manhattan", boards: int = 200, depths: Iterable[int] = range(1, 9), seed: int = 0
+) -> Table:
+    """Off-policy, on random boards of the 8-puzzle: `error` is 1 where a depth's first move is not optimal."""
+    from ..patterns import tiles
+
+    depths, puzzle, rows = checked_depths(depths), tiles.Tiles(3), []
+    first_seed = whole_number(seed, "seed") * 10**6
+    truth = cache(lambda board: tiles.solve(board, "manhattan").cost)
+    with (
+        Budget("8-puzzle", total=whole_number(boards, "boards", 1, 10**6), unit="boards") as budget,
+        Budget("") as rest,
+    ):
+        progress, meter = budget.meter(), rest.meter()
+        for i in range(int(boards)):
+            problem = tiles.problem(puzzle.random_state(first_seed + i), heuristic)
+            agent = Traveller(AnyWorld(problem, meter, "fifo"), 0, Options(), meter).agent
+            area = look_ahead(agent, problem.start, depths[-1])
+            routes = [area.route_to(best_on_frontier(agent, area, depth)[0]) for depth in depths]
+            errors = [any(truth(step) > truth(problem.start) for step in route[:1]) for route in routes]
+            rows.append([(depth, ARRIVED, float(error), problem.start) for depth, error in zip(depths, errors)])
+            progress.expand(0)
+    return as_table(rows, "error board")

@@ -1,0 +1,77 @@
+"""Experiments as tables and plots, with the published figures beside ours."""
+
+from collections.abc import Mapping
+from math import nan
+from typing import Any
+
+from ...realtime import Pathology, published
+from ...realtime.experiments import Table
+from ...realtime.measures import DEGREES
+from ..page import Markdown, plot, table
+
+
+def compare_degrees(ours: Mapping[str, Pathology]) -> Markdown:
+    """The percentage of problems at each degree. An experiment named as in `published` gets the lecture's row too."""
+    rows: list[dict[str, Any]] = []
+    for name, found in ours.items():
+        low, high = found.interval
+        row = {
+            "experiment": name,
+            "from": "ours",
+            "pathological %": found.percent,
+            "95% interval": f"{low:.1f}–{high:.1f}",
+        }
+        rows.append(row | _degrees([*found.shares.values()]) | {"unfinished": found.unfinished})
+        if found.unreachable:
+            rows[-1]["unreachable"] = found.unreachable
+        if theirs := published.DEGREES.get(name):
+            rows.append({"from": "lecture", "pathological %": 100 - theirs[0]} | _degrees(theirs))
+    return table(rows, digits=1)
+
+
+def _degrees(shares: Any) -> dict[str, Any]:
+    return dict(zip(("degree 0", *DEGREES[1:]), shares))
+
+
+def compare_lengths(summary: Table, theirs: Mapping[Any, tuple[float, float]], heading: str = "depth") -> Markdown:
+    """What `by_depth` gives, beside one of the tables of lengths in `published`."""
+    rows = [
+        {
+            heading: name,
+            "mean length": f"{row['length']:,.1f} ± {row['± length']:,.1f}",
+            "lecture's": theirs.get(name, (nan, nan))[0],
+            "median": row["median"],
+            "states per move": f"{row['states per move']:,.1f} ± {row['± states per move']:,.1f}",
+            "lecture's ": theirs.get(name, (nan, nan))[1],
+            "problems left out": int(row["left out"]),
+        }
+        for name, row in summary.iterrows()
+    ]
+    return table(rows, digits=1)
+
+
+def plot_by_depth(summaries: Mapping[str, Table], column: str, title: str, alt: str, log: bool = False) -> None:
+    """One column of several `by_depth` tables, with a band for each 95% interval."""
+    with plot(title, "lookahead depth (moves)", column, alt) as axes:
+        for name, summary in summaries.items():
+            left_out, values = summary["left out"].max(), summary[column]
+            (curve,) = axes.plot(values, label=name + f" ({left_out:,} problems left out)" * bool(left_out))
+            margin = summary.get(f"± {column}", 0)
+            axes.fill_between(values.index, values - margin, values + margin, color=curve.get_color(), alpha=0.15)
+            axes.set_xticks(values.index)
+        axes.set(**{"yscale": "log"} if log else {"ylim": (0, None)})
+
+
+def plot_shares(ours: Mapping[str, Pathology], title: str, alt: str) -> None:
+    """A bar for each experiment's share of pathological problems, and a mark for the lecture's."""
+    with plot(title, "pathological problems (%), with 95% intervals", "", alt) as axes:
+        names = [name + f" ({found.unfinished:,} unfinished)" * bool(found.unfinished) for name, found in ours.items()]
+        margins = [[abs(found.interval[side] - found.percent) for found in ours.values()] for side in (0, 1)]
+        theirs = [100 - published.DEGREES.get(name, [nan])[0] for name in ours]
+        both = any(name in published.DEGREES for name in ours)
+        shares = [found.percent for found in ours.values()]
+        axes.barh(names, shares, 0.6, xerr=margins, capsize=4, alpha=0.55, label="ours" * both)
+        axes.plot(
+            theirs, names, "D", color="C1", markersize=8, markeredgecolor="black", label="lecture" * both, zorder=3
+        )
+        axes.invert_yaxis()
