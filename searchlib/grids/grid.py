@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..inputs import PathLike, find_file, number, read_text
 from .files import check_size, parse_map
 from .moves import DIAGONAL, DIRECTIONS, STEPS, Walk, legal_steps
-from .planner import Cell, GridProblem, Planner
+from .planner import Cell, Planner
 
 
 class Grid(Planner):
@@ -127,18 +127,17 @@ class Grid(Planner):
     def packed(self, start: int, goal: int) -> Walk:
         return Walk(start, goal, *self._walk)
 
-    def problem(self, start: Cell | None = None, goal: Cell | None = None) -> GridProblem:
-        """The search problem between two cells; by default, those marked S and G."""
-        start, goal = self.start if start is None else start, self.goal if goal is None else goal
-        if start is None or goal is None:
-            raise InputError("give a start and a goal, or mark one cell S and one cell G on the map")
-        return GridProblem(self, start, goal)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return Grid, (self.costs, self.neighbours, self.cut_corners, self.start, self.goal)
 
     def __repr__(self) -> str:
         return f"<Grid {self.width}x{self.height}, {np.count_nonzero(self.free):,} free cells>"
+
+
+def checked_grid(grid: Any) -> Grid:
+    if not isinstance(grid, Grid):
+        raise InputError(f"expected a Grid, not a {type(grid).__name__}; see Grid.load and Grid.from_text")
+    return grid
 
 
 def _checked_costs(cells: ArrayLike) -> NDArray[np.float64]:

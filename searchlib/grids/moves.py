@@ -76,3 +76,6 @@ class Walk(NamedTuple):
 
     def aimed(self, start: int, goal: int) -> "Walk":
         return Walk(start, goal, *self[2:])
+
+    def cell(self, state: int) -> int:
+        return state

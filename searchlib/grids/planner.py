@@ -1,18 +1,23 @@
 """What every way of finding paths on a grid offers: one problem, one path, or many distances."""
 
+import functools
 from collections.abc import Iterable
+from threading import get_ident
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .. import accel
+from .. import accel, rules
 from ..errors import InputError
-from ..search.arrays import Workspace, in_workspace
+from ..search.arrays import Workspace, in_workspace, ties_of
 from ..search.informed import astar
 from ..search.limits import Budget, Meter
 from ..search.problem import PackedProblem
 from ..search.result import Result
 from ..search.run import CompiledRun, PackedRun
+from .files import MAX_SIDE
 
 if TYPE_CHECKING:
     from .grid import Grid
@@ -23,16 +28,17 @@ Cell = tuple[int, int]
 class GridProblem(PackedProblem):
     """Get from one cell to another. States are (x, y)."""
 
-    def __init__(self, planner: "Planner", start: Cell, goal: Cell) -> None:
+    def __init__(self, planner: "Planner", start: Cell | None, goal: Cell | None) -> None:
         self.planner, self.grid, self.size, self.grain = planner, planner.grid, planner.size, planner.grain
+        start, goal = planner.ends(start, goal)
         self.start, self.goal = self.grid.cell(start, "start"), self.grid.cell(goal, "goal")
         self._packed: tuple[Any, Any] = (None, None)
 
     def packed(self) -> Any:
-        ends = self.start, self.goal
-        if self._packed[0] != ends:
-            self._packed = ends, self.planner.packed(self.pack(self.start), self.pack(self.goal))
-        return self._packed[1]
+        key, kept = (self.start, self.goal, get_ident()), self._packed  # threads must not share its scratch
+        if kept[0] != key:
+            kept = self._packed = key, self.planner.packed(self.grid.number(self.start), self.grid.number(self.goal))
+        return kept[1]
 
     def pack(self, state: Cell) -> int:
         return self.grid.number(state)
@@ -44,6 +50,11 @@ class GridProblem(PackedProblem):
         width = self.grid.width
         return [(n % width, n // width) for n in packed_states]
 
+    def walk(self, path: list[Cell]) -> list[Cell]:
+        """Every cell along a path of states."""
+        numbers = [self.grid.number(cell) for cell in path]
+        return as_cells(every_cell(numbers, self.grid.width))
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_packed": (None, None)}  # memoryviews do not pickle
 
@@ -52,47 +63,72 @@ class GridProblem(PackedProblem):
 
 
 class Planner:
-    """A packed problem for the one `astar`, which also has `aimed(start, goal)`: itself, between other cells."""
+    """A packed problem for the one `astar`.
+
+    It also has `aimed(start, goal)`, which is itself between other cells, and `cell(state)`.
+    """
 
     grid: "Grid"
     size: int  # see PackedProblem
     grain = 0.0
+    nbytes = 0  # the memory that its preprocessing takes
 
     def packed(self, start: int, goal: int) -> Any:
         raise NotImplementedError
 
-    def problem(self, start: Cell, goal: Cell) -> GridProblem:
+    def ends(self, start: Cell | None, goal: Cell | None) -> tuple[Cell, Cell]:
+        start, goal = self.grid.start if start is None else start, self.grid.goal if goal is None else goal
+        if start is None or goal is None:
+            raise InputError("give a start and a goal, or mark one cell S and one cell G on the map")
+        return start, goal
+
+    def problem(self, start: Cell | None = None, goal: Cell | None = None) -> GridProblem:
+        """The search problem between two cells; by default, those marked S and G."""
         return GridProblem(self, start, goal)
 
-    def find_path(self, start: Cell, goal: Cell, **limits: Any) -> Result:
-        """An optimal path, with every cell on it. It takes the options of `astar`."""
-        return astar(self.problem(start, goal), **limits)  # type: ignore[no-any-return]
+    def find_path(
+        self,
+        start: Cell | None = None,
+        goal: Cell | None = None,
+        *,
+        seconds: float | None = None,
+        max_nodes: int | None = None,
+        ties: str | None = None,
+    ) -> Result:
+        """An optimal path, with every cell on it. The counts are those of `astar` on `problem(start, goal)`."""
+        if (ties or rules.current().ties) != "deepest":
+            problem = self.problem(start, goal)
+            found: Result = astar(problem, seconds=seconds, max_nodes=max_nodes, ties=ties)
+            return Result(problem.walk(found.path), found.cost, found.expanded, found.generated)
+        start, goal = self.ends(start, goal)
+        grid, cost = self.grid, np.empty(1)
+        ends = np.array((grid.number(start, "start"), grid.number(goal, "goal")))
+        with Budget("find_path", seconds, max_nodes) as budget:
+            cells = self._answer(ends, cost, True, budget)
+        return Result(as_cells(cells), cost.item(), budget.expanded, budget.generated)
 
     def distances(self, pairs: Iterable[tuple[Cell, Cell]], **limits: Any) -> list[float]:
         """The optimal cost for each (start, goal), or inf, in one compiled call."""
         ends = self._numbers(list(pairs))
         costs = np.zeros(len(ends) // 2)
-
-        def attempt(compiled: bool) -> None:
-            if compiled:
-                fill, packed = accel.compiled(_fill_distances), self.packed(ends[0], ends[1])
-                in_workspace(
-                    lambda space: fill(packed, ends, costs.data, budget.meter(), space),
-                    self.size,
-                    grain=self.grain,
-                )
-                return
-            meter = budget.meter()
-            for i in range(len(costs)):
-                start, goal = (divmod(n, self.grid.width)[::-1] for n in ends[2 * i : 2 * i + 2])
-                costs[i] = astar(PackedRun(self.problem(start, goal), meter, "deepest"))[1]
-
         with Budget("distances", **limits) as budget:
             if len(costs):
-                budget.fastest(("distances", type(self)), attempt)
+                self._answer(ends, costs, False, budget)
         return costs.tolist()
 
-    def _numbers(self, pairs: list[Any]) -> memoryview:
+    def _answer(self, ends: NDArray[np.int64], costs: NDArray[np.float64], walk: bool, budget: Budget) -> Any:
+        packed = self.packed(ends.item(0), ends.item(1))
+
+        def attempt(compiled: bool) -> Any:
+            def work(space: Workspace) -> Any:
+                budget.restart()
+                return accel.compiled(answer, compiled)(packed, ends.data, costs.data, walk, budget.meter(), space)
+
+            return in_workspace(work, self.size if compiled else 0, grain=self.grain)
+
+        return budget.fastest(type(packed), attempt, patient=self.nbytes < 2**18)
+
+    def _numbers(self, pairs: list[Any]) -> NDArray[np.int64]:
         grid = self.grid
         try:
             numbers = [n for a, b, *_ in pairs for n in (grid.number(a, "start"), grid.number(b, "goal"))]
@@ -100,10 +136,55 @@ class Planner:
             raise
         except (TypeError, ValueError):
             raise InputError("distances takes a list of (start, goal) pairs") from None
-        return np.array(numbers, np.int64).data
+        return np.array(numbers, np.int64)
+
+    def __repr__(self) -> str:
+        bounds = " with goal bounds" * getattr(self, "goal_bounds", False)
+        return f"<{type(self).__name__}{bounds} on a {self.grid.width}x{self.grid.height} grid>"
 
 
-def _fill_distances(packed: Any, ends: memoryview, costs: Any, meter: Meter, space: Workspace) -> None:
+def run_of(packed: Any, meter: Meter, space: Workspace) -> Any:
+    """A packed problem, ready for an algorithm that a kernel calls. So one kernel serves both speeds."""
+    return PackedRun(SimpleNamespace(packed=lambda: packed, prunes_cycles=False), meter, ties_of(space))
+
+
+@accel.replaces(run_of)
+def _compiled_run_of(packed: Any, meter: Meter, space: Workspace) -> CompiledRun:
+    return CompiledRun(packed.start, packed, meter, space)
+
+
+def answer(packed: Any, ends: memoryview, costs: Any, walk: bool, meter: Meter, space: Workspace) -> Any:
+    """Fill in the cost between each two `ends`. With `walk`, give every cell of the last path."""
+    cells = [0][:0]
     for i in range(len(costs)):
         query = packed.aimed(ends[2 * i], ends[2 * i + 1])
-        costs[i] = astar(CompiledRun(query.start, query, meter, space))[1]
+        path, costs[i] = astar(run_of(query, meter, space))
+        if walk:
+            cells = [query.cell(state) for state in path]
+    return every_cell(cells, packed.width)
+
+
+@accel.routine
+def every_cell(stops: list[int], width: int) -> NDArray[np.int64]:
+    """A row of x and a row of y, for the walk through these cells that takes its diagonals first."""
+    length = min(1, len(stops))
+    for i in range(1, len(stops)):
+        a, b = stops[i - 1], stops[i]
+        length += max(abs(a % width - b % width), abs(a // width - b // width))
+    cells, n, x, y = np.empty((2, length), np.int64), 0, 0, 0
+    for stop in stops:
+        u, v = stop % width, stop // width
+        while n == 0 or x != u or y != v:
+            x, y = (x + (u > x) - (u < x), y + (v > y) - (v < y)) if n else (u, v)
+            cells[0, n], cells[1, n], n = x, y, n + 1
+    return cells
+
+
+@functools.cache
+def _coordinates() -> NDArray[Any]:
+    return np.arange(MAX_SIDE).astype(object)
+
+
+def as_cells(rows: NDArray[np.int64]) -> list[Cell]:
+    """Sharing ready-made integers takes half the time of making them."""
+    return list(zip(*_coordinates().take(rows).tolist()))

@@ -65,6 +65,11 @@ def in_workspace(
                 _spare.append(space)
 
 
+def ties_of(space: Workspace) -> str:
+    """The rule for ties that `in_workspace` was given."""
+    return next(name for name, rule in TIES.items() if rule == (space.header[BY_G], space.header[BY_ARRIVAL]))
+
+
 @accel.compilable
 class DenseRoutes(NamedTuple):
     header: memoryview

@@ -18,7 +18,10 @@ class GraphProblem(Problem):
                 raise InputError(f"the {name} {node!r} is not a node of the graph")
         super().__init__(start, heuristic=as_function(heuristic))
         self.graph, self.goal, self.weight = graph, goal, weight
-        for node in graph:  # a negative edge that the search never met could still make its answer wrong
+        self.check_costs()
+
+    def check_costs(self) -> None:
+        for node in self.graph:  # a negative edge that the search never met could still make its answer wrong
             checked_successors(node, self.successors(node))
 
     def successors(self, state: State, parent: State = None) -> list[tuple[State, float]]:

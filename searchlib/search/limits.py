@@ -115,15 +115,15 @@ class Budget:
         for counts in self._counts:
             counts[EXPANDED] = counts[GENERATED] = 0
 
-    def fastest(self, kind: object, attempt: Callable[[bool], R]) -> R:
+    def fastest(self, kind: object, attempt: Callable[[bool], R], patient: bool = True) -> R:
         """`attempt(False)`, interpreted; or `attempt(True)`, compiled, once this `kind` of work has run long.
 
         So a toy problem never waits for the compiler. An attempt may be dropped half way: it must take
-        a new meter, and change nothing that the next attempt reads.
+        a new meter, and change nothing that the next attempt reads. Work that is not `patient` is no toy.
         """
         if not accel.available():
             return attempt(False)
-        if _interpreted[kind] < PATIENCE:
+        if patient and _interpreted[kind] < PATIENCE:
             self._patience = PATIENCE - _interpreted[kind]
             try:
                 return attempt(False)

@@ -1,0 +1,40 @@
+"""A bounding box as one integer, so that a test against all four of its sides is one subtraction.
+
+Four lanes of 15 bits hold LIMIT - left, LIMIT - top, right and bottom: a box grows as its lanes do.
+The top bit of each lane is spare. These functions work on NumPy arrays of int64 too.
+"""
+
+from typing import Any
+
+from .. import accel
+
+LIMIT = 2**14 - 1  # coordinates are below this
+LANES = 1 | 1 << 15 | 1 << 30 | 1 << 45
+SPARE = LANES << 14
+NOWHERE, EVERYWHERE = 0, LANES * LIMIT
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom: the outermost cells inside
+
+
+@accel.helper
+def box_at(x: Any, y: Any) -> Any:
+    """The box that holds one cell."""
+    return LIMIT - x | LIMIT - y << 15 | x << 30 | y << 45
+
+
+@accel.helper
+def covers(outer: Any, inner: Any) -> Any:
+    return (outer | SPARE) - inner & SPARE == SPARE
+
+
+@accel.helper
+def union(a: Any, b: Any) -> Any:
+    """The smallest box that covers both."""
+    a_leads = (a | SPARE) - b & SPARE
+    return b ^ (a ^ b) & a_leads - (a_leads >> 14)
+
+
+def sides(box: int) -> Box | None:
+    """The box as four numbers, or None if it is empty."""
+    left, top, right, bottom = (int(box) >> shift & LIMIT for shift in (0, 15, 30, 45))
+    return (LIMIT - left, LIMIT - top, right, bottom) if box else None
