@@ -1,6 +1,7 @@
 # mypy: disable-error-code="untyped-decorator, misc"
 """The few operations that are written as LLVM instructions, each behind a plain function."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +9,7 @@ from numba.core import cgutils, types
 from numba.core.compiler import Flags
 from numba.core.imputils import RefType, iternext_impl
 from numba.cpython.unsafe.tuple import tuple_setitem
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.extending import intrinsic, lower_builtin, models, overload, register_model
 
 
 @intrinsic
@@ -152,6 +153,11 @@ def _begin(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     iterator = _holding(context, builder, signature.return_type, call)
     iterator.index = cgutils.alloca_once_value(builder, context.get_constant(types.intp, 0))
     return iterator._getvalue()
+
+
+@overload(operator.getitem, strict=False, jit_options={"forceinline": True})
+def _item_of_range(items: Any, index: Any) -> Any:
+    return (lambda items, index: items.start + index * items.step) if isinstance(items, types.RangeType) else None
 
 
 def _length(call: Any) -> int:
