@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import linalg
+from scipy.sparse import csgraph, linalg
 
 from ..errors import InputError
 from ..search.limits import Budget
@@ -101,22 +101,27 @@ def _ill_conditioned() -> InputError:
 
 
 def _solved(A: Any, b: Floats) -> Any:
-    """Factorising a large chain that mixes well takes quadratic memory; but that is just where iterating is quick."""
-    if len(b) > 500:
-        x = np.zeros(len(b))
+    """Factorising suits a chain laid out like a map. A tangled one would take quadratic memory, but iterates well."""
+    if len(b) > 500 and _bandwidth(A) ** 2 > 10 * len(b):
+        x, residual = np.zeros(len(b)), b
         with np.errstate(all="ignore"):
-            for _ in range(4):
-                before = np.abs(b - A @ x).max()
-                x += linalg.lgmres(A, b - A @ x, atol=0, maxiter=1, inner_m=40)[0]
-                residual = np.abs(b - A @ x).max()
-                if residual <= 2e-15 * np.abs(x).max():
+            for _ in range(10):
+                x += (
+                    linalg.bicgstab(A, residual / np.abs(residual).max(), atol=0, maxiter=500)[0]
+                    * np.abs(residual).max()
+                )
+                residual = b - A @ x
+                if np.abs(residual).max() <= 2e-15 * np.abs(x).max():
                     return x
-                if not residual < before / 100:
-                    break
     try:
-        x = linalg.splu(A.tocsc()).solve(b)
+        x = linalg.splu(A.tocsc(), panel_size=1).solve(b)
     except RuntimeError:
         raise _ill_conditioned() from None
     if not np.isfinite(x).all():
         raise _ill_conditioned()
     return x
+
+
+def _bandwidth(A: Any) -> int:
+    rank, entries = np.argsort(csgraph.reverse_cuthill_mckee(A)), A.tocoo()
+    return int(np.abs(rank[entries.row] - rank[entries.col]).max(initial=0))

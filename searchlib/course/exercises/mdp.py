@@ -69,7 +69,7 @@ def _(*answers: Any) -> str:
     for given, (k, cell) in zip(numbers, ASKED):
         working = Backup.at(LEDGE, V[k - 1], cell)
         if abs(given - working.value) > 0.0101:
-            slips = working.slips(V[k]).items()
+            slips = sorted(working.slips(V[k]).items(), key=lambda slip: abs(slip[0] - given))
             advice = f"Write out {table_name(k - 1)} for the whole map first, then try each action."
             fault = next((words for value, words in slips if abs(given - value) <= 0.0101), advice)
             raise Wrong(f"{of(table_name(k), cell)} is not {short(given)}. {fault}")

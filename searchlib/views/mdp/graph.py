@@ -72,7 +72,7 @@ class GraphScene(Scene):
                 x, y, RADIUS, fill=self.colour(look.value), stroke="ink", tip=look.tip, name=str(self.mdp.index(state))
             ),
             disc(x, y, RADIUS + 0.08, stroke="ink") if start else None,
-            text(x, y - 0.19 * valued, state, 0.36, 1.05, bold=True),
+            text(x, y - 0.19 * valued, state, 0.36, 0.9, bold=True),
             None if look.value is None else text(x, y + 0.2, figure(look.value), TYPE, 1.05),
         ]
         spokes = []

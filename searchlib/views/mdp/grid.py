@@ -22,7 +22,7 @@ class GridScene(Scene):
     def __init__(self, mdp: GridWorld) -> None:
         super().__init__(mdp)
         self.width, self.height = mdp.width, mdp.height
-        self.detailed = mdp.width * mdp.height <= DETAILED
+        self.detailed, self.arrowed = mdp.width * mdp.height <= DETAILED, mdp.width * mdp.height <= ARROWED
         self.states = [state for state in mdp.states if state != DONE]
         self.coats: dict[Any, tuple[str, str]] = {}
         if mdp.width * mdp.height > LARGEST:
@@ -51,7 +51,7 @@ class GridScene(Scene):
         if coat != self.coats.get(state):
             self.coats[state] = coat
             self.film.paint(x, y, *coat)
-        if look.actions and len(self.states) <= ARROWED:
+        if look.actions and self.arrowed:
             self.film.draw(state, moved([_pointer(a, -0.2, 0.5) for a in look.actions if a != EXIT][:1], x, y))
 
     def place(self, state: Any) -> Point:
@@ -78,7 +78,9 @@ class GridScene(Scene):
         if step.action == EXIT:
             return ""
         if step.after == step.state:
-            return "bumps"
+            x, y = (a + b for a, b in zip(step.state, MOVES[step.action]))
+            blocked = (x, y) in self.mdp.walls or x not in range(self.mdp.width) or y not in range(self.mdp.height)
+            return "bumps" if blocked else "slips, bumps"
         went = step.after[0] - step.state[0], step.after[1] - step.state[1]
         return "" if went == MOVES[step.action] else f"slips {next(a for a in MOVES if MOVES[a] == went)}"
 

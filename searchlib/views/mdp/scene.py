@@ -25,6 +25,7 @@ class Scene:
     width: float
     height: float
     detailed = True  # is there room for numbers?
+    arrowed = True  # and for actions?
 
     def __init__(self, mdp: MDP) -> None:
         self.mdp, self.scale, self.left = mdp, 1.0, 0.0

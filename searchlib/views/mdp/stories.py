@@ -79,7 +79,9 @@ def watch_walk(mdp: MDP, policy: Any, seed: int = 0, start: Any = None, max_step
         action = action_name(mdp, step.action)
         film.add_row([t, step.state, action, surprise, short(step.reward), figure(counted, 3)], -t)
         caption = f"In {step.state} the action is {action}. The agent {f'{surprise}, ' * bool(surprise)}"
-        caption += f"comes to {step.after} and is paid {short(step.reward)}."
+        caption += (
+            f"{'stays in' if step.after == step.state else 'comes to'} {step.after} and is paid {short(step.reward)}."
+        )
         film.step(caption, utility=total)
     ending = "Play is over" if episode.ended else f"The walk is cut off at max_steps={max_steps}"
     film.captions[-1] += f"\n{ending}, with a utility of {figure(total, 3)}."

@@ -79,8 +79,10 @@ class SweepFilm:
         else:
             film.source(value_iteration, sweep)
         room = max(4, min(most, (MOST_BACKUPS if scene.detailed else MOST_PAINTS) // len(scene.states)))
-        spread = np.geomspace(room // 2, max(room, len(history) - 1), room - room // 2).round().astype(int).tolist()
-        self.ks = sorted({*range(room // 2), *spread}) if len(history) > room else list(range(len(history)))
+        every = range(min(len(history), room // 2 * scene.detailed))  # numbers change most at first
+        self.ks = sorted(
+            {*every, *np.linspace(len(every) - 1, len(history) - 1, room - len(every) + 1).astype(int).clip(0).tolist()}
+        )
         if len(self.ks) < len(history):
             film.title += f": {len(self.ks) - 1} of its {len(history) - 1:,} sweeps"
         for before, k in zip([0, *self.ks], self.ks):
@@ -105,7 +107,7 @@ class SweepFilm:
             return
         caption = f"{name}: the most that can be expected in {k:,} step{'s' * (k > 1)}. "
         caption += f"The largest change is {short(changes.max())}, at {mover}." if changes.any() else "Nothing changes."
-        caption += self._write(old, name)
+        caption += self._write(old, name) + f", from {table_name(k - 1)}" * bool(self.table)
         self.film.step(caption, self._line("sweep(mdp, old, V)"), k=k)
 
     def finished(self, run: Solution) -> "SweepFilm":
@@ -190,7 +192,7 @@ def _conclusion(working: Backup, name: str) -> str:
     name, value = of(name, working.state), figure(working.value, 3)
     if len(working.Q) > 1:
         return f"{name} = max({', '.join(figure(q, 3) for q in working.Q.values())}) = {value}"
-    return f"{name} = {value}: {'there is nothing to choose' if working.Q else 'the state is terminal'}."
+    return f"{name} = {value} ({'nothing to choose' if working.Q else 'a terminal state'})"
 
 
 def _name_tables(film: Film, scenes: Sequence[Scene], names: Sequence[str]) -> None:

@@ -12,7 +12,13 @@ from ..player import Player
 from .grid import DETAILED
 from .sweeps import SweepFilm
 
-TOOLS = ("Backup", "Wall", "Exit +", "Exit −", "Start")
+TOOLS = {
+    "Show backup": "Click a cell to write out its backup",
+    "Wall": "Drag to draw or rub out walls",
+    "Exit +": "Click to make an exit of +1, +2, +5, +10, or none",
+    "Exit −": "Click to make an exit of −1, −2, −5, −10, or none",
+    "Start": "Click to move the start",
+}
 EXIT_VALUES = (1, 2, 5, 10)
 BACKUPS = 260  # in one film, so that a slider is answered at once
 
@@ -29,15 +35,15 @@ class Workbench(Controls):
         super().__init__(
             self.picture,
             self.edit,
-            "Step back to see the sweeps. Click an exit again to raise its number, and at last to remove it.",
+            "Pick a tool above, then click a cell. Step back to see the sweeps.",
             ["Clear", "Reset"],
             discount=FloatSlider(world.discount, min=0, max=1, step=0.01),
             noise=FloatSlider(world.noise, min=0, max=1, step=0.01),
             living_reward=FloatSlider(living, min=min(-2, living), max=max(0.2, living), step=0.01),
-            tool=ToggleButtons(options=TOOLS, description="a click sets", style={"button_width": "6em"}),
             q=Checkbox(q, description="Q-values", indent=False, layout={"width": "8em"}),
+            tool=ToggleButtons(options=list(TOOLS), tooltips=list(TOOLS.values()), style={"button_width": "9em"}),
         )
-        self.widgets["tool"].layout.flex_flow = "row"
+        self.widgets["tool"].description = ""
 
     def picture(self, tool: str, q: bool, **settings: float) -> Player:
         step, self.step = self.step, -1
@@ -64,14 +70,14 @@ class Workbench(Controls):
             for name in ("discount", "noise", "living_reward") if event.name == "Reset" else ():
                 self.widgets[name].value = getattr(self.original, name)
             return
-        self.step = event.step if tool == "Backup" else -1
+        self.step = event.step if tool == "Show backup" else -1
         if event.kind != "release" and cell[0] in range(world.width) and cell[1] in range(world.height):
             self.world = world.but(**self._changes(tool, cell, event.kind == "press"))
 
     def _changes(self, tool: str, cell: Cell, pressed: bool) -> dict[str, Any]:
         world = self.world
         exits, walls = {c: pay for c, pay in world.exits.items() if c != cell}, world.walls - {cell}
-        if tool == "Backup":
+        if tool == "Show backup":
             self.focused = self.focused if cell in world.walls else cell
         elif tool == "Start":
             return {"start": cell, "walls": walls}
