@@ -10,11 +10,10 @@ from ..search.diagnosis import diagnose
 from ..search.informed import astar
 from ..search.problem import checked_problem
 from ..search.recorder import Node, Trace, functions_of, record
-from ..search.result import Result
 from .film import Film
 from .narrator import Narrator
 from .player import Player
-from .scenes import TreeScene, scene_for
+from .scenes import TreeScene, load_views_of, scene_for
 
 Search = Callable[..., Any]
 MOST_STEPS_OF_THEIRS = 30_000  # a student's search that takes more has probably lost its way
@@ -34,11 +33,14 @@ TITLES = {
 class Animation(Player):
     """A player of searches. `results` has a Result for each, or None for one that failed or was cut."""
 
-    results: list[Result | None]
+    results: list[Any]
 
     @property
-    def result(self) -> Result | None:
+    def result(self) -> Any:
         return self.results[0]
+
+
+OWN_PLAYERS: dict[type, Callable[..., Animation]] = {}  # what `animate` calls on things that are not search problems
 
 
 def title_of(search: Search, options: Mapping[str, Any]) -> str:
@@ -88,6 +90,11 @@ def animate(
     `scene="tree"` shows the search tree of any problem. `predict=True` opens in predict mode, and `at=-1` at the
     last step. `max_steps` cuts the run early. Other options, such as `ties` or `weight`, go to the search.
     """
+    load_views_of(problem)
+    if own := next((play for kind, play in OWN_PLAYERS.items() if isinstance(problem, kind)), None):
+        animation = own(search, problem, predict=predict, at=at or 0, **options)
+        animation.films[0].title = title or animation.films[0].title
+        return animation
     narrator = _narrated(search, problem, title, scene, 1, options)
     return _animation([narrator], predict=predict, at=-bool(narrator.trace.traceback) if at is None else at)
 

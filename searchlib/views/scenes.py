@@ -296,12 +296,17 @@ class TreeScene(Scene):
 SCENES: dict[str, Any] = {"grid": GridScene, "graph": GraphScene, "tree": TreeScene}
 
 
-def scene_for(problem: Any, name: str | None = None) -> Any:
-    """The class of scene that suits a problem, or the one named."""
-    for cls in type(problem).__mro__:  # its topic's views may have boards to register
+def load_views_of(problem: Any) -> None:
+    """Its topic's views may have boards, or a player of their own, to register."""
+    for cls in type(problem).__mro__:
         package, topic, *_ = [*cls.__module__.split("."), ""]
         if package == "searchlib" and topic != "views" and importlib.util.find_spec(f"{__package__}.{topic}"):
             importlib.import_module(f"{__package__}.{topic}")
+
+
+def scene_for(problem: Any, name: str | None = None) -> Any:
+    """The class of scene that suits a problem, or the one named."""
+    load_views_of(problem)
     fitting = ["grid"] * isinstance(getattr(problem, "grid", None), Grid)
     fitting += ["graph"] * (isinstance(problem, GraphProblem) and len(problem.graph) <= LARGEST_GRAPH)
     return SCENES[one_of(name or [*fitting, "tree"][0], "this problem's scene", [*fitting, "tree"])]
