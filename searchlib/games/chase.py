@@ -3,13 +3,13 @@
 import functools
 from typing import NamedTuple
 
-from ..inputs import PathLike, find_file, one_of, read_text
+from ..inputs import PathLike, find_file, number, one_of, read_text
 from .game import CHANCE, MAX, MIN, Game
 from .layouts import Cell, Layout, read_layout
 
 GHOSTS = ("random", "adversarial", "mixed")
 STEPS = {"N": (0, -1), "E": (1, 0), "S": (0, 1), "W": (-1, 0)}
-STEP, FOOD, GHOST, WIN, LOSS = -1, 10, 200, 500, -500
+FOOD, GHOST, WIN, LOSS = 10, 200, 500, -500
 SCARED_FOR = 12  # of Pacman's moves
 CUNNING = 0.8  # how often a mixed ghost thinks
 
@@ -17,43 +17,47 @@ CUNNING = 0.8  # how often a mixed ghost thinks
 class Maze(NamedTuple):
     pacman: Cell
     ghosts: tuple[Cell, ...]
+    behind: tuple[Cell, ...]  # where each ghost has just come from
     scared: tuple[int, ...]  # for each ghost, the moves until it is dangerous again
     food: frozenset[Cell]
     capsules: frozenset[Cell]
     turn: int = 0  # 0 is Pacman, and 1 the first ghost
-    score: int = 0
+    score: float = 0
     caught: bool = False
 
 
 class Chase(Game):
-    """A move is "N", "E", "S" or "W"; nobody may stand still, unless walled in.
+    """A move is "N", "E", "S" or "W"; nobody may stand still, and a ghost turns back only at a dead end.
 
     Ghosts are "random", "adversarial" (they play MIN) or "mixed": four times in five they make the move
-    that minimax prefers at depth 1, and otherwise any move.
+    that minimax prefers at depth 1, and otherwise any move. Food pays 10, a frightened ghost 200 and the
+    last food 500 more. Being caught costs 500, and each of Pacman's moves `step_cost`.
     """
 
-    hurry = False  # each step costs a point already
+    hurry = False  # each step has its cost already
 
-    def __init__(self, layout: Layout, ghosts: str = "random") -> None:
+    def __init__(self, layout: Layout, ghosts: str = "random", step_cost: float = 1) -> None:
         self.layout, self.ghosts = layout, one_of(ghosts, "ghosts", GHOSTS)
-        self.start = Maze(layout.pacman, layout.ghosts, (0,) * len(layout.ghosts), layout.food, layout.capsules)
+        self.start = Maze(layout.pacman, layout.ghosts, layout.ghosts, (0,) * len(layout.ghosts), layout.food, layout.capsules)
         self.round = 1 + len(layout.ghosts)  # plies
+        self.step_cost = number(step_cost, "step_cost", 0, 1e6)
         self._exits = _exits(layout)
+        self._tours: dict[tuple[Cell, frozenset[Cell]], int] = {}
         self._distances: dict[Cell, dict[Cell, int]] = {}
 
     @classmethod
-    def from_text(cls, text: str, ghosts: str = "random") -> "Chase":
-        return cls(read_layout(text), ghosts)
+    def from_text(cls, text: str, ghosts: str = "random", step_cost: float = 1) -> "Chase":
+        return cls(read_layout(text), ghosts, step_cost)
 
     @classmethod
-    def load(cls, name: PathLike, ghosts: str = "random") -> "Chase":
+    def load(cls, name: PathLike, ghosts: str = "random", step_cost: float = 1) -> "Chase":
         """A .lay file, or a bundled layout by name."""
         path = find_file(name, "puzzles", ".lay")
-        return cls(read_layout(read_text(path), str(path)), ghosts)
+        return cls(read_layout(read_text(path), str(path)), ghosts, step_cost)
 
     def against(self, ghosts: str) -> "Chase":
         """The same maze with another kind of ghost."""
-        return type(self)(self.layout, ghosts)
+        return type(self)(self.layout, ghosts, self.step_cost)
 
     def to_move(self, state: Maze) -> int:
         return MAX if state.turn == 0 else MIN if self.ghosts == "adversarial" else CHANCE
@@ -61,18 +65,38 @@ class Chase(Game):
     def is_over(self, state: Maze) -> bool:
         return state.caught or not state.food
 
-    def utility(self, state: Maze) -> int:
+    def utility(self, state: Maze) -> float:
         return state.score
 
     def evaluate(self, state: Maze) -> float:
-        """The score, less up to 9 for the walk to the nearest food, and a trifle for room from the ghosts."""
-        steps, far = self.distances(state.pacman), len(self._exits)
-        walk = min([steps.get(cell, far) for cell in state.food])
+        """The final score if Pacman, left in peace, kept going to the nearest food; and a trifle for room."""
+        steps = self.distances(state.pacman)
         room = sum([steps.get(cell, 0) * (-1 if fear else 1) for cell, fear in zip(state.ghosts, state.scared)])
-        return state.score - 9 * walk / (walk + 9) + room / 1000
+        to_come = WIN + FOOD * len(state.food) - self.step_cost * self.tour(state.pacman, state.food)
+        return state.score + to_come + room / 1000
+
+    def tour(self, start: Cell, food: frozenset[Cell]) -> int:
+        """The length of that walk."""
+        if (start, food) not in self._tours:
+            if len(self._tours) > 100_000:
+                self._tours.clear()
+            cell, left, length = start, set(food & self.distances(start).keys()), 0
+            while left:
+                steps = self.distances(cell)
+                walk, cell = min([(steps[there], there) for there in left])
+                length += walk
+                left.remove(cell)
+            self._tours[start, food] = length
+        return self._tours[start, food]
 
     def moves(self, state: Maze) -> list[str]:
-        return list(self._exits[state.ghosts[state.turn - 1] if state.turn else state.pacman])
+        return list(self._ways(state))
+
+    def _ways(self, state: Maze) -> dict[str, Cell]:
+        if state.turn == 0:
+            return self._exits[state.pacman]
+        exits, behind = self._exits[state.ghosts[state.turn - 1]], state.behind[state.turn - 1]
+        return {move: cell for move, cell in exits.items() if cell != behind} or exits
 
     def chances(self, state: Maze) -> dict[str, float]:
         moves = self.moves(state)
@@ -84,14 +108,15 @@ class Chase(Game):
         return {move: (1 - CUNNING) / len(moves) + share * (value == min(values)) for move, value in zip(moves, values)}
 
     def result(self, state: Maze, move: str) -> Maze:
-        pacman, ghosts, scared, food, capsules, turn, score, caught = state
-        exits = self._exits[ghosts[turn - 1] if turn else pacman]
+        pacman, ghosts, behind, scared, food, capsules, turn, score, caught = state
+        exits = self._ways(state)
         if caught or not food or not isinstance(move, str) or move not in exits:
             self.require_legal(state, move)
         if turn:
+            behind = (*behind[: turn - 1], ghosts[turn - 1], *behind[turn:])
             ghosts = (*ghosts[: turn - 1], exits[move], *ghosts[turn:])
         else:
-            pacman, score = exits[move], score + STEP
+            pacman, score = exits[move], score - self.step_cost
             if pacman in capsules:
                 capsules, scared = capsules - {pacman}, (SCARED_FOR,) * len(ghosts)
             elif any(scared):
@@ -106,7 +131,7 @@ class Chase(Game):
                 ghosts = tuple(den if here else cell for here, cell, den in zip(met, ghosts, self.layout.ghosts))
                 scared = tuple(0 if here else fear for here, fear in zip(met, scared))
         score += WIN * (not food and not caught)
-        return Maze(pacman, ghosts, scared, food, capsules, (turn + 1) % self.round, score, caught)
+        return Maze(pacman, ghosts, behind, scared, food, capsules, (turn + 1) % self.round, score, caught)
 
     def distances(self, cell: Cell) -> dict[Cell, int]:
         """The steps from `cell` to each cell that can be reached."""
