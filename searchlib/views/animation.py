@@ -89,12 +89,17 @@ def animate(
 
     `scene="tree"` shows the search tree of any problem. `predict=True` opens in predict mode, and `at=-1` at the
     last step. `max_steps` cuts the run early. Other options, such as `ties` or `weight`, go to the search.
+    It also takes a game search and a Tree.
     """
     load_views_of(problem)
     if own := next((play for kind, play in OWN_PLAYERS.items() if isinstance(problem, kind)), None):
         animation = own(search, problem, predict=predict, at=at or 0, **options)
         animation.films[0].title = title or animation.films[0].title
         return animation
+    if hasattr(problem, "to_move"):
+        from .games import animate_tree
+
+        return animate_tree(search, problem, title=title, predict=predict, at=at or 0, **options)
     narrator = _narrated(search, problem, title, scene, 1, options)
     return _animation([narrator], predict=predict, at=-bool(narrator.trace.traceback) if at is None else at)
 

@@ -9,6 +9,7 @@ from ...games import CHANCE, MAX, MIN, Node, Trace, Tree, alpha_beta, expectimax
 from ...games.search import show_value
 from ...games.trace import Event
 from ...search.result import show
+from ..animation import Animation
 from ..film import Choice, Film
 from ..player import Player
 from ..shapes import arrow, line, text
@@ -247,10 +248,12 @@ def tree_film(found: Trace, title: str | None = None, brief: bool = False) -> Fi
 
 def animate_tree(
     search: Search, tree: Tree, *, title: str | None = None, predict: bool = False, at: int = 0, **options: Any
-) -> Player:
-    """Step through a search of a tree: one of the library's, or a recursive function of your own."""
-    film = tree_film(trace(search, tree, **options), title)
-    return Player(film, at=at, predict=predict, source=film.height < 8)
+) -> Animation:
+    """What `animate` does with a tree. The search is one of the library's, or a recursive function of your own."""
+    found = trace(search, tree, **options)
+    animation = Animation(tree_film(found, title), at=at, predict=predict, source=len(tree.leaves) <= 12)
+    animation.results = [found]  # type: ignore[list-item]
+    return animation
 
 
 def side_by_side(
