@@ -165,7 +165,7 @@ class _Stopwatch(event.Listener):  # type: ignore[misc]
 
 
 event.register("numba:compiler_lock", _Stopwatch())
-for _name in ("count_bits", "lowest_bit", "with_item", "results", "load", "store"):
+for _name in ("count_bits", "lowest_bit", "with_item", "prefetch", "results", "load", "store"):
     substitute(getattr(accel, _name), getattr(intrinsics, _name), True)
 _expose_operator(bool, "__bool__")
 _expose_operator(operator.contains, "__contains__")

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.compiler import Flags
 from numba.core.imputils import RefType, iternext_impl
@@ -74,6 +75,23 @@ def lowest_bit(n: int) -> Any:
 
 def with_item(items: Any, index: int, item: int) -> Any:
     return tuple_setitem(items, index, item)
+
+
+@intrinsic
+def _prefetch(_: Any, buffer: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        item = builder.gep(context.make_array(buffer)(context, builder, args[0]).data, [args[1]])
+        # The three constants mean: for reading, to be kept close, and data rather than code.
+        arguments = [builder.bitcast(item, cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))]
+        kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)
+        return context.get_dummy_value()
+
+    return types.none(buffer, types.intp), emit
+
+
+def prefetch(buffer: Any, index: int) -> Any:
+    return _prefetch(buffer, index)
 
 
 def _slot(context: Any, builder: Any, signature: Any, args: Any) -> Any:
