@@ -1,6 +1,6 @@
 """Pattern databases: `python benchmarks/patterns.py [PART ...]`.
 
-With no part named it runs tiles, peer, sizes and cube. The long ones are 7-8, fringe, corner, both
+With no part named it runs tiles, partitions, peer, sizes and cube. The long ones are 7-8, fringe, corner, both
 (which needs the last two) and korf-cube. A part that times a build starts from an empty folder of tables.
 """
 
@@ -14,8 +14,9 @@ from unittest import mock
 
 from common import data, report, timed
 
-from searchlib import accel, ida_star
-from searchlib.patterns import Pancakes, Table, Tiles, cube, maximum, pancakes, reflected, tables, tiles
+from searchlib import ida_star
+from searchlib.patterns import Pancakes, Pattern, Tiles, cube, maximum, pancakes, reflected, tables, tiles
+from searchlib.patterns.build import distances
 
 
 def korf100():
@@ -29,11 +30,10 @@ def cubes(name):
 
 
 def measured(work):
-    """Wall-clock and CPU seconds, compiling left out, and the answer."""
-    compiling, cpu = accel.seconds_compiling, time.process_time()
+    """Wall-clock and CPU seconds, and the answer."""
+    cpu = time.process_time()
     seconds, answer = timed(work)
-    compiling = accel.seconds_compiling - compiling
-    return {"s": seconds - compiling, "CPU s": time.process_time() - cpu - compiling}, answer
+    return {"s": seconds, "CPU s": time.process_time() - cpu}, answer
 
 
 def solve_all(solve, instances):
@@ -55,7 +55,7 @@ def from_nothing(make):
             with mock.patch("searchlib.cache.folder", lambda: Path(folder)):
                 return cached(*args)
 
-        Table(Pancakes(9), range(1, 6))  # imports what a build needs
+        distances(Pattern(Pancakes(16), range(1, 7)))  # the builder is compiled before the clock starts
         with mock.patch.object(tables, "cached_table", uncached):
             return measured(make)[0]
 
@@ -107,11 +107,15 @@ def cube_part():
 
 def korf_cube():
     solve_all(cube.solve, cubes("depth12-15.txt")[:2])
-    report("The first of Korf's cubes", [solve_all(cube.solve, cubes("korf10.txt")[:1])])
+    report(
+        "The first of Korf's cubes, with the building of the large tables if they are not cached",
+        [solve_all(cube.solve, cubes("korf10.txt")[:1])],
+    )
 
 
 def node_counts(name, heuristic):
     starts = [board for board, _ in korf100()]
+    tiles.solve(starts[2], heuristic)
     row = solve_all(lambda board: tiles.solve(board, heuristic), korf100())
     report(f"Korf's 100 with {name}", [row | {"mean h": heuristic.values(starts).mean()}])
 
@@ -127,6 +131,11 @@ def big(name):
         node_counts(f"{name}, reflected, and Manhattan", maximum(reflected(heuristic), puzzle.manhattan()))
 
 
+def partitions():
+    for name in ("5-5-5", "6-6-3", "7-7-1"):
+        node_counts(f"{name}, reflected", Tiles(4).heuristic(name))
+
+
 def both():
     puzzle = Tiles(4)
     pair = maximum(puzzle.heuristic("fringe"), puzzle.heuristic("corner"))
@@ -134,10 +143,11 @@ def both():
 
 
 PARTS = {"tiles": tiles_part, "peer": peer, "sizes": sizes, "cube": cube_part, "korf-cube": korf_cube, "both": both}
+PARTS["partitions"] = partitions
 
 if __name__ == "__main__":
     os.environ["SEARCHLIB_QUIET"] = "1"
-    for part in sys.argv[1:] or ["tiles", "peer", "sizes", "cube"]:
+    for part in sys.argv[1:] or ["tiles", "partitions", "peer", "sizes", "cube"]:
         if part not in [*PARTS, "7-8", "fringe", "corner"]:
             sys.exit(__doc__)
         PARTS[part]() if part in PARTS else big(part)

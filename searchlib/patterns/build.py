@@ -2,7 +2,7 @@
 
 import functools
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
@@ -14,18 +14,18 @@ from .movetables import Array, move_tables
 from .pattern import Pattern
 
 UNSEEN = 255
+POSITIVE = 2**40 - 1  # a mask that spares compiled code its test for a negative index
 CHUNK = 2**22  # patterns that one core scans at a time
 
 
 @accel.routine
-def fill_next_layer(space: "AbstractSpace", layer: memoryview, distance: memoryview, depth: int) -> None:
-    """`layer` holds patterns `depth` moves from the goal. Whatever is new one move before them is one further."""
+def fill_next_layer(space: Any, layer: Any, distance: Any, depth: int) -> None:
+    """One move before a pattern at `depth` is at most depth + 1."""
     for pattern in layer:
         layout, order, twist = space.digits(pattern)
         for move in space.moves_into(layout):
             earlier = space.undo(move, order, twist)
-            if distance[earlier] == UNSEEN:
-                distance[earlier] = depth + 1
+            distance[earlier] = min(distance[earlier], depth + 1)
 
 
 @accel.compilable
@@ -40,7 +40,7 @@ class AbstractSpace(NamedTuple):
     twist_count: int
 
     def digits(self, pattern: int) -> tuple[int, int, int]:
-        rest, twist = divmod(pattern, self.twist_count)
+        rest, twist = divmod(pattern, self.twist_count) if self.twist_count > 1 else (pattern, 0)
         layout, order = divmod(rest, self.order_count)
         return layout, order, twist
 
@@ -48,9 +48,10 @@ class AbstractSpace(NamedTuple):
         return range(self.first[layout], self.first[layout + 1])
 
     def undo(self, step: int, order: int, twist: int) -> int:
-        new_order = self.orders[self.steps[3 * step + 1] + order]
-        new_twist = self.twists[self.steps[3 * step + 2] + twist]
-        return (self.steps[3 * step] * self.order_count + new_order) * self.twist_count + new_twist
+        at = 3 * step & POSITIVE
+        new_order = self.orders[self.steps[at + 1] + order & POSITIVE]
+        new_twist = self.twists[self.steps[at + 2] + twist & POSITIVE] if self.twist_count > 1 else 0
+        return (self.steps[at] * self.order_count + new_order) * self.twist_count + new_twist & POSITIVE
 
 
 def abstract_space(pattern: Pattern) -> tuple[AbstractSpace, Array]:

@@ -5,6 +5,7 @@ and each face row by row as it lies in the usual unfolded cross.
 """
 
 import itertools
+import math
 import random
 import re
 from collections.abc import Iterable, Sequence
@@ -12,11 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from .. import accel
 from ..errors import InputError
 from ..inputs import one_of, whole_number
 from ..search.problem import State
 from .estimator import Sum
-from .heuristics import Heuristic, maximum
+from .heuristics import Heuristic, maximum, reflected
 from .pattern import LOCATIONS
 from .permutations import is_odd
 from .problem import PuzzleProblem
@@ -42,7 +44,7 @@ KORF = {
     "other edges": ("UR", "DR", "FR", "BR", "UF", "UB"),
 }
 SPOTS = [cubie[i:] + cubie[:i] for cubie in CORNERS + EDGES for i in range(len(cubie))]  # by location
-SHALLOW = 7  # moves that small tables solve in a moment
+SEVEN_EDGES = (*KORF["edges"], "UF")
 
 
 def _sticker(spot: str) -> int:
@@ -149,6 +151,11 @@ class Cube(Puzzle):
             raise InputError("a pattern of the cube keeps corners or edges, not both: take the maximum of two tables")
         return (8, 3, 0) if kept[0] < 8 else (12, 2, 24)
 
+    def mirror(self) -> tuple[list[int], list[int]]:
+        """In place of a mirror, half a turn of the whole cube about its front face."""
+        locations = [SPOTS.index(spot.translate(str.maketrans("UDLR", "DURL"))) for spot in SPOTS]
+        return [self.home.index(locations[home]) for home in self.home], locations
+
     def manhattan(self) -> Heuristic:
         """Each cubie's own distance, summed over the corners or the edges, and divided by the four that a turn moves."""
         sums = []
@@ -165,10 +172,16 @@ class Cube(Puzzle):
         small = [CORNERS[:4], CORNERS[4:], EDGES[:4], EDGES[4:8], EDGES[8:]]
         named["small tables"] = lambda: maximum(Table(self, keep) for keep in small)
         named["korf"] = lambda: maximum(map(self.heuristic, KORF))
+        named["large tables"] = lambda: maximum(self.heuristic("corners"), reflected(Table(self, SEVEN_EDGES)))
         return super().named_heuristics() | named | {"manhattan": self.manhattan}
 
-    def default_heuristic(self, start: State) -> str:
-        return "korf"
+    def default_tables(self) -> Heuristic:
+        return self.heuristic("korf" if accel.available() else "small tables")
+
+    def ladder(self, start: State) -> list[tuple[str, float]]:
+        if not accel.available():
+            return super().ladder(start)
+        return [("small tables", 10_000), ("korf", 15_000_000), ("large tables", math.inf)]
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
@@ -194,14 +207,11 @@ def tree_sizes(depth: int) -> list[int]:
     return sizes
 
 
-def problem(scramble: Any, heuristic: Any = "korf") -> PuzzleProblem:
+def problem(scramble: Any, heuristic: Any = "tables") -> PuzzleProblem:
     """A problem for any search. `heuristic` is "korf", "small tables", "manhattan", a table or a function."""
     return CUBE.problem(scramble, heuristic)
 
 
 def solve(scramble: Any, heuristic: Any = None, **limits: Any) -> Solution:
-    """An optimal solution, by IDA* with Korf's three tables; a short scramble does not wait for them."""
-    start = CUBE.state(scramble)
-    if heuristic is None and isinstance(scramble, str) and len(CUBE.split(scramble)) <= SHALLOW:
-        heuristic = "small tables"
-    return CUBE.solve(start, heuristic, **limits)
+    """An optimal solution, by IDA*: with small tables at first, then Korf's, then larger ones if it takes long."""
+    return CUBE.solve(scramble, heuristic, **limits)

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..inputs import whole_number
-from ..search.problem import State
-from .heuristics import Heuristic, maximum
 from .problem import PuzzleProblem
 from .puzzle import MOST_PIECES, Puzzle, Solution
-from .tables import Table
 
 
 class Pancakes(Puzzle):
@@ -21,18 +18,6 @@ class Pancakes(Puzzle):
 
     def why_unsolvable(self, where: Sequence[int]) -> str:
         return ""
-
-    def _default_tables(self) -> Heuristic:
-        """Runs of neighbouring sizes, the largest first."""
-        count = len(self.goal)
-        run = min(count - 1, 4 if count < 10 else 6 if count < 16 else 5)
-        return maximum(Table(self, self.goal[low : low + run]) for low in range(count - run, -1, -2))
-
-    def named_heuristics(self) -> dict[str, Any]:
-        return super().named_heuristics() | {"tables": self._default_tables}
-
-    def default_heuristic(self, start: State) -> str:
-        return "tables"
 
 
 @functools.lru_cache(maxsize=8)

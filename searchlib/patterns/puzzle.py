@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import random
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,15 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, LimitReached
 from ..inputs import one_of, whole_number
 from ..search.deepening import ida_star
+from ..search.limits import Budget
 from ..search.problem import State, is_packed
 from ..search.result import Result
-from .heuristics import Heuristic
+from .heuristics import Heuristic, maximum
 from .movetables import Array
 from .permutations import Group
 from .problem import PuzzleProblem
+from .tables import Table
 from .tracking import TrackedProblem, can_track
 
 MOST_PIECES = 30
@@ -187,14 +190,20 @@ class Puzzle:
         raise InputError("reflection needs a square board whose goal has the blank on the diagonal from the top left")
 
     def mirrored_moves(self) -> list[int]:
-        cells = self.mirror()[1]
-        ends = [(blank, row[blank]) for blank, row in zip(self.needs_blank_at, self._rows)]
-        return [ends.index((cells[a], cells[b])) for a, b in ends]
+        image = self.mirror()[1]
+        moves = [(blank, list(row)) for blank, row in zip(self.needs_blank_at, self._rows)]
+        return [moves.index((image[at] if at >= 0 else at, [image[row[i]] for i in image])) for at, row in moves]
 
     # Solving
 
     def named_heuristics(self) -> dict[str, Any]:
-        return {"none": lambda: Heuristic(self, "no heuristic", [], ())}
+        return {"none": lambda: Heuristic(self, "no heuristic", [], ()), "tables": self.default_tables}
+
+    def default_tables(self) -> Heuristic:
+        """Overlapping runs of the goal's pieces, the last run first."""
+        count = len(self.goal)
+        run = min(count - 1, 4 if count < 10 else 6 if count < 16 else 5 if count < 25 else 4)
+        return maximum(Table(self, self.goal[low : low + run]) for low in [*range(count - run, 0, -2), 0])
 
     def heuristic(self, choice: str | Heuristic | None = None) -> Heuristic:
         """The heuristic of this name. None gives h = 0."""
@@ -212,22 +221,38 @@ class Puzzle:
         if other is not self and not (other.goal == self.goal and np.array_equal(other.moved, self.moved)):
             raise InputError(f"{heuristic.name} is for {other!r}, not for {self!r}")
 
-    def problem(self, start: Any, heuristic: Any = None) -> PuzzleProblem:
+    def problem(self, start: Any, heuristic: Any = "tables") -> PuzzleProblem:
         """A problem for any search. `heuristic` is a name, a table, or a function of a state."""
         return PuzzleProblem(self, self.state(start), self.heuristic()).with_heuristic(heuristic)
 
-    def default_heuristic(self, start: State) -> Any:
-        return None
+    def ladder(self, start: State) -> list[tuple[str, float]]:
+        """The heuristics that `solve` tries, each for so many expansions, so that an easy start builds no big table."""
+        return [("tables", math.inf)]
 
-    def solve(self, start: Any, heuristic: Any = None, **limits: Any) -> Solution:
-        """An optimal solution by `ida_star`, which takes the `seconds=` and `max_nodes=`."""
-        start = self.state(start)
-        problem = self.problem(start, self.default_heuristic(start) if heuristic is None else heuristic)
-        if is_packed(problem) and can_track(problem.estimate):
-            problem = TrackedProblem(self, start, problem.estimate)
-        result = ida_star(problem, **limits)
-        moves = self.separator.join(self.moves_along(result.path))
-        return Solution(result.path, result.cost, result.expanded, result.generated, moves)
+    def solve(
+        self, start: Any, heuristic: Any = None, seconds: float | None = None, max_nodes: int | None = None
+    ) -> Solution:
+        """An optimal solution, by `ida_star`. Building tables does not count against `seconds`."""
+        start, expanded, generated, spent = self.state(start), 0, 0, 0.0
+        limits = Budget("IDA*", seconds, max_nodes)
+        for choice, patience in self.ladder(start) if heuristic is None else [(heuristic, math.inf)]:
+            problem = PuzzleProblem(self, start, self.heuristic("none")).with_heuristic(choice)
+            if is_packed(problem) and can_track(problem.estimate):
+                problem = TrackedProblem(self, start, problem.estimate)
+            try:
+                nodes = min(patience, limits.max_nodes - expanded)
+                result = ida_star(problem, seconds=limits.seconds - spent, max_nodes=nodes)
+            except LimitReached as stop:
+                expanded, generated, spent = expanded + stop.expanded, generated + stop.generated, spent + stop.seconds
+                if stop.expanded < patience or expanded >= limits.max_nodes or spent >= limits.seconds:
+                    break
+            else:
+                moves = self.separator.join(self.moves_along(result.path))
+                return Solution(
+                    result.path, result.cost, expanded + result.expanded, generated + result.generated, moves
+                )
+        limit = f"max_nodes={max_nodes:,}" if expanded >= limits.max_nodes else f"seconds={seconds}"
+        raise LimitReached(f"IDA* reached its limit of {limit} after {expanded:,} nodes", expanded, generated, spent)
 
     def __repr__(self) -> str:
         return f"<{self.name} with the goal {self.describe(self.goal).replace(chr(10), ' / ')}>"

@@ -27,6 +27,7 @@ DIRECTIONS = {"U": (0, -1), "L": (-1, 0), "R": (1, 0), "D": (0, 1)}
 PARTITIONS = {
     "5-5-5": [[1, 4, 5, 8, 12], [2, 3, 6, 7, 11], [9, 10, 13, 14, 15]],
     "6-6-3": [[1, 4, 5, 8, 9, 12], [2, 3, 6, 7, 10, 11], [13, 14, 15]],
+    "7-7-1": [[1, 2, 3, 4, 5, 6, 7], [8, 9, 10, 12, 13, 14, 15], [11]],
     "7-8": [[1, 2, 3, 4, 5, 6, 7], [8, 9, 10, 11, 12, 13, 14, 15]],
 }
 SINGLE_TABLES = {"fringe": [3, 7, 11, 12, 13, 14, 15], "corner": [8, 9, 10, 12, 13, 14, 15]}
@@ -131,24 +132,25 @@ class Tiles(Puzzle):
         goal[goal.index(0)] = goal[0]
         return [goal[cell] for cell in cells]
 
-    def _default_tables(self) -> Heuristic:
+    def default_tables(self) -> Heuristic:
         count = len(self.pieces)
         if count == 16:
-            return self.disjoint("6-6-3" if accel.available() else "5-5-5")
+            return self.disjoint("7-7-1" if accel.available() else "5-5-5")
         along = sorted(range(1, count), key=lambda cell: cell % self.width if self.width > self.height else cell)
         strips = [strip.tolist() for strip in np.array_split(along, 4 if count == 20 else min(3, count - 1))]
         return self.disjoint(map(self._tiles_for, BLOCKS_5X5 if count == 25 else strips))
 
     def named_heuristics(self) -> dict[str, Any]:
         named = {"misplaced": lambda: self.manhattan(cap=1), "manhattan": self.manhattan}
-        named |= {"linear conflict": self.linear_conflict, "tables": self._default_tables}
+        named |= {"linear conflict": self.linear_conflict}
         if len(self.pieces) == 16:
             named |= {name: functools.partial(self.disjoint, name) for name in PARTITIONS}
             named |= {name: functools.partial(Table, self, self._tiles_for(it)) for name, it in SINGLE_TABLES.items()}
         return super().named_heuristics() | named
 
-    def default_heuristic(self, start: State) -> str:
-        return "tables"
+    def ladder(self, start: State) -> list[tuple[str, float]]:
+        near = len(start) > 9 and self.heuristic("manhattan")(start) <= 20
+        return [("linear conflict", 5_000), *super().ladder(start)] if near else super().ladder(start)
 
 
 def read_board(given: Any) -> tuple[tuple[int, ...], int | None]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from .. import accel
 from ..search.problem import State
+from .build import POSITIVE
 from .estimator import BYTES, NIBBLES, Heap, nibble
 from .heuristics import Heuristic
 from .movetables import Array, move_tables
@@ -40,33 +41,55 @@ class Tracker(NamedTuple):
         return state[1]
 
     def actions(self, state: Tracks, parent: Tracks) -> memoryview:
-        return listed(self.lists, state[0])
+        moves = listed(self.lists, state[0])
+        fetch_ahead(self, state[2], moves)
+        return moves
 
     def result(self, state: Tracks, move: int) -> tuple[Tracks, float]:
-        tracks, steps, digits = state[2], self.steps, self.digits
+        tracks = state[2]
         best = total = 0
         for i in range(len(tracks)):
-            step = (tracks[i] >> 32 & 0xFFFFFFF) + self.columns[move * len(tracks) + i]
-            order = digits[steps[step + 1] + (tracks[i] >> 16 & 0xFFFF)] + 0
-            if self.narrow:
-                twist = digits[steps[step + 2] + (tracks[i] & 0xFFFF)] + 0
-                value = nibble(
-                    self.data, self.offsets[i] + steps[step + 3] + order * self.twists[i] + twist & 2**40 - 1
-                )
-            else:  # only the cube has twists, and its tables are narrow
-                twist, value = 0, self.data[self.offsets[i] + steps[step + 3] + order & 2**40 - 1] + 0
-            total = (total & self.carries[i]) + value
+            track, entry = self.follow(tracks, i, move)
+            total = (total & self.carries[i]) + (nibble(self.data, entry) if self.narrow else self.data[entry] + 0)
             best = max(best, total)
-            tracks = accel.with_item(tracks, i, (steps[step] + 0) << 32 | order << 16 | twist)
+            tracks = accel.with_item(tracks, i, track)
         return (move + 0, best, tracks), 1.0
+
+    def follow(self, tracks: tuple[int, ...], i: int, move: int) -> tuple[int, int]:
+        """Look-up i's track after a move, and its entry."""
+        steps, digits = self.steps, self.digits
+        step = (tracks[i] >> 32 & 0xFFFFFFF) + self.columns[move * len(tracks) + i]
+        order = within = digits[steps[step + 1] + (tracks[i] >> 16 & 0xFFFF)] + 0
+        twist = 0
+        if self.narrow:  # only the cube has twists, and its tables are narrow
+            twist = digits[steps[step + 2] + (tracks[i] & 0xFFFF)] + 0
+            within = order * self.twists[i] + twist
+        return (steps[step] + 0) << 32 | order << 16 | twist, self.offsets[i] + steps[step + 3] + within & POSITIVE
+
+
+def fetch_ahead(tracker: Tracker, tracks: tuple[int, ...], moves: memoryview) -> None:
+    """Most of a compiled search is spent waiting for memory. It waits less if it asks for all the children's at once."""
+
+
+@accel.replaces(fetch_ahead)
+def _fetch_ahead(tracker: Tracker, tracks: tuple[int, ...], moves: memoryview) -> None:
+    for move in moves:
+        for i in range(len(tracks)):
+            track, entry = tracker.follow(tracks, i, move)
+            accel.prefetch(tracker.data, entry >> 1 if tracker.narrow else entry)
+            accel.prefetch(tracker.steps, track >> 32)
 
 
 def can_track(heuristic: Heuristic) -> bool:
     lookups = [lookup for term in heuristic.sums for lookup in term.lookups]
     if any(term.alone is not None for term in heuristic.sums) or any(it.kind not in (NIBBLES, BYTES) for it in lookups):
         return False
-    patterns = [lookup.table.pattern for lookup in lookups if not lookup.mirrored]
-    apart = {group[0] for pattern in patterns for group in pattern.groups if len(group) == 1}
+    apart = {
+        heuristic.puzzle.mirror()[0][group[0]] if lookup.mirrored else group[0]
+        for lookup in lookups
+        for group in lookup.table.pattern.groups
+        if len(group) == 1
+    }
     small = all(max(table.pattern.orders, table.pattern.twists) <= 2**16 for table in heuristic.tables)
     everything = len(apart) + heuristic.puzzle.has_blank == len(heuristic.puzzle.pieces)
     return small and everything and len(lookups) <= 12 and heuristic.entries < 2**32
