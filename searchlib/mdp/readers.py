@@ -92,7 +92,7 @@ def from_arrays(P: Any, R: Any) -> Rows:
     T.eliminate_zeros()
     lengths = np.diff(T.indptr)
     try:
-        by_transition = not sparse.issparse(R) and np.ndim(R[0]) == 2
+        by_transition = getattr(R, "ndim", None) != 2 and np.ndim(R[0]) == 2
         table = None if by_transition else np.asarray(R.toarray() if sparse.issparse(R) else R, float)
     except (TypeError, ValueError, LookupError):
         raise InputError("R must be an array of numbers: R[s, a], R[s] or R[a][s, s']") from None

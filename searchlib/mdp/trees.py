@@ -28,7 +28,8 @@ def unroll(mdp: MDP, depth: int, state: Any = None) -> Tree:
     def luck(state: Any, action: Any, t: int) -> Chance:
         chances, states, rewards = zip(*mdp.outcomes(state, action))
         children = [choice(after, t + 1) for after in states]
-        return Chance(children, chances, rewards=[mdp.discount**t * reward for reward in rewards])
+        paid = [mdp.discount**t * reward for reward in rewards]
+        return Chance(children, chances, label=f"{state}, {action}", rewards=paid)
 
     starts = mdp.start if state is None else mdp.distribution(state)
     roots = [choice(start, 0) for start in starts]

@@ -1,7 +1,7 @@
 """The MDP views in Chromium: on saved pages, and the workbench in JupyterLab."""
 
 from searchlib import mdp
-from searchlib.views.mdp import show_mdp, watch_policies, watch_values, watch_walk
+from searchlib.views.mdp import show_mdp, watch_policies, watch_tree, watch_values, watch_walk
 
 WORLD = mdp.GridWorld.from_text()
 
@@ -38,6 +38,13 @@ def test_policy_iteration_and_a_walk(show):
     player.press("End")
     assert "slips E" in player.text("table") and "utility of 0.430" in player.text("caption")
     assert player.pixels() != start
+
+
+def test_the_unrolled_tree(show):
+    player = show(watch_tree(mdp.high_low(), 2))
+    start = player.pixels()
+    player.press("End")
+    assert "2.12" in player.text("caption") and "Low" in player.text("caption") and player.pixels() != start
 
 
 def test_a_graph_keeps_its_names_as_text(show):

@@ -22,6 +22,7 @@ def outcomes(s, a):
         mdp.MDP.from_arrays(P, R, 0.9),
         mdp.MDP.from_arrays(P.tolist(), R.tolist(), 0.9),
         mdp.MDP.from_arrays(P.astype(np.float32), sparse.csr_matrix(R), 0.9),
+        mdp.MDP.from_arrays(P, sparse.csr_matrix(R).todense(), 0.9),
         mdp.MDP.from_arrays(P, [0, 0, 4], 0.9),
         mdp.MDP.from_arrays(P, PER_TRANSITION, 0.9),
         mdp.MDP.from_arrays([sparse.coo_matrix(m) for m in P], [sparse.csr_array(m) for m in PER_TRANSITION], 0.9),

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from searchlib import InputError, mdp
+from searchlib import InputError, animate, mdp
 from searchlib.games import expectimax
 from searchlib.views import Event, Player
 from searchlib.views.mdp import Workbench, show_mdp, watch_policies, watch_values, watch_walk
@@ -66,6 +66,12 @@ def test_the_unrolled_tree_is_worth_v_k(seed, depth):
     assert expectimax(mdp.unroll(model, depth, {0: 0.25, 1: 0.75})).value == pytest.approx(V[0] / 4 + 3 * V[1] / 4)
 
 
+def test_animate_takes_the_solvers():
+    animation = animate(mdp.value_iteration, WORLD, title="Mine", epsilon=1e-6)
+    assert animation.result.values == mdp.value_iteration(WORLD).values and animation.films[0].title == "Mine"
+    assert animate(mdp.policy_iteration, mdp.high_low()).result.start_value == pytest.approx(18)
+
+
 def test_each_step_shows_its_own_table():
     film = watch_values(WORLD).films[0]
     assert [words(film, k)[2.5, 0.5] for k in range(4)] == ["0.00", "0.00", "0.72", "0.78"]
@@ -110,6 +116,7 @@ def test_a_walk_with_a_horizon_changes_its_arrows():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
+        (lambda: animate(mdp.solve, WORLD), "value_iteration or"),
         (lambda: show_mdp("map"), "shows an MDP"),
         (lambda: show_mdp(WORLD, q=True), "needs values"),
         (lambda: show_mdp(random_model(0, 40)), "up to 25 states"),

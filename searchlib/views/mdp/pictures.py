@@ -7,6 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...mdp import MDP, GridWorld, Policy, Solution, Values
+from ..animation import Animation
 from ..film import Film
 from ..shapes import Picture, box, disc, polygon, text
 from .graph import GraphScene
@@ -43,6 +44,12 @@ def new_film(scene: Scene, title: str, values: bool = True, actions: str = "best
     film = Film(scene.width + room, scene.height, title, legend)
     scene.begin(film)
     return film
+
+
+def played(film: Film, result: Any, **options: Any) -> Animation:
+    animation = Animation(film, **options)
+    animation.results = [result]
+    return animation
 
 
 def look_of(scene: Scene, state: Any, V: Values | None, policy: Policy | None, q: bool = False) -> Look:

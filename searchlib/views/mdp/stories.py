@@ -1,21 +1,23 @@
-"""Two more films: policy iteration, and an agent that follows a policy."""
+"""More films: policy iteration, an agent that follows a policy, and the tree of all that may happen."""
 
 from typing import Any
 
 import numpy as np
 
 from ...errors import InputError
-from ...mdp import MDP, Policy, Solution, policy_iteration, rollout
+from ...games import expectimax, trace
+from ...mdp import MDP, Policy, Solution, policy_iteration, rollout, unroll
+from ..animation import Animation
 from ..film import Choice
-from ..player import Player
+from ..games import tree_film
 from ..shapes import Picture, box, disc, line
 from .grid import GridScene
-from .pictures import checked, look_of, new_film, scene_for
+from .pictures import checked, look_of, new_film, played, scene_for
 from .sweeps import MOST_PAINTS, WRITTEN
-from .working import Backup, action_name, figure, short
+from .working import Backup, action_name, figure, short, table_name
 
 
-def watch_policies(mdp: MDP, policy: Any = None, q: bool = False, predict: bool = False, at: int = 0) -> Player:
+def watch_policies(mdp: MDP, policy: Any = None, q: bool = False, predict: bool = False, at: int = 0) -> Animation:
     """Step through policy iteration, from `policy` if one is given."""
     run = policy_iteration(checked(mdp), policy)
     scene = scene_for(mdp, run.history)
@@ -46,18 +48,19 @@ def watch_policies(mdp: MDP, policy: Any = None, q: bool = False, predict: bool 
             count = f"{len(changed):,} states have" if len(changed) > 1 else "1 state has"
             film.step(f"Improve: looking one step ahead on these values, {count} a better action.", "better = ")
     film.step("No state has a better action. The policy is optimal, and these values are V*.", "return ")
-    return Player(film, predict=predict, at=at)
+    return played(film, run, predict=predict, at=at)
 
 
-def watch_walk(mdp: MDP, policy: Any, seed: int = 0, start: Any = None, max_steps: int = 200, at: int = 0) -> Player:
+def watch_walk(mdp: MDP, policy: Any, seed: int = 0, start: Any = None, max_steps: int = 200, at: int = 0) -> Animation:
     """One play of a policy, or of a Solution, with whatever luck the `seed` brings."""
     episode, scene = rollout(checked(mdp), policy, seed, start, max_steps), scene_for(mdp)
     horizon = policy.horizon if isinstance(policy, Solution) else None
     film = new_film(scene, f"One walk, seed {seed}", values=False, actions="policy")
     film.legend["agent"] = Picture(1, 1, disc(0.5, 0.5, 0.4, fill="path", alpha=0.55))
-    if isinstance(scene, GridScene):
+    if on_map := isinstance(scene, GridScene):
         film.legend["slip"] = Picture(1, 1, line((0, 0.5), (1, 0.5), stroke="red", width=2.5, dashed=True))
-    film.table("Steps, latest first", ["t", "state", "action", "luck", "reward", "discounted"], roomy=True)
+    columns = ["t", "state", "action", "reward", *["discounted", "luck"] * on_map]  # a graph needs the room itself
+    film.table("Steps, latest first", columns, roomy=on_map)
     total = 0.0
 
     def stand(t: int, state: Any) -> None:
@@ -77,7 +80,7 @@ def watch_walk(mdp: MDP, policy: Any, seed: int = 0, start: Any = None, max_step
         film.draw("latest", scene.track(step, width=5), layer=3)
         stand(t + 1, step.after)
         action = action_name(mdp, step.action)
-        film.add_row([t, step.state, action, surprise, short(step.reward), figure(counted, 3)], -t)
+        film.add_row([t, step.state, action, short(step.reward), figure(counted, 3), surprise][: len(columns)], -t)
         caption = f"In {step.state} the action is {action}. The agent {f'{surprise}, ' * bool(surprise)}"
         caption += (
             f"{'stays in' if step.after == step.state else 'comes to'} {step.after} and is paid {short(step.reward)}."
@@ -85,4 +88,12 @@ def watch_walk(mdp: MDP, policy: Any, seed: int = 0, start: Any = None, max_step
         film.step(caption, utility=total)
     ending = "Play is over" if episode.ended else f"The walk is cut off at max_steps={max_steps}"
     film.captions[-1] += f"\n{ending}, with a utility of {figure(total, 3)}."
-    return Player(film, at=at)
+    return played(film, episode, at=at)
+
+
+def watch_tree(mdp: MDP, depth: int, state: Any = None, predict: bool = False, at: int = 0) -> Animation:
+    """Expectimax on the MDP unrolled for `depth` steps. A node's value includes the rewards on the way to it."""
+    tree = unroll(checked(mdp), depth, state)
+    search = trace(expectimax, tree)
+    film = tree_film(search, f"{table_name(depth)} by expectimax", brief=len(tree.leaves) > 12)
+    return played(film, search, predict=predict, at=at)

@@ -10,11 +10,11 @@ from ...errors import InputError
 from ...inputs import one_of, whole_number
 from ...mdp import MDP, Solution, Values, backup, finite_horizon, q_value, sweep, value_iteration
 from ...mdp.history import StepPolicies
+from ..animation import Animation
 from ..film import Film
-from ..player import Player
 from ..shapes import Picture, box, text
 from .grid import GridScene
-from .pictures import checked, look_of, new_film, scene_for
+from .pictures import checked, look_of, new_film, played, scene_for
 from .scene import Look, Scene
 from .working import Backup, action_name, figure, of, short, table_name
 
@@ -35,7 +35,7 @@ def watch_values(
     epsilon: float = 1e-3,
     predict: bool = False,
     at: int = 0,
-) -> Player:
+) -> Animation:
     """Step through value iteration `by` "sweep" or by "backup". Hover over a state for its backup.
 
     It runs for `sweeps`; by default, 4 by backup, and by sweep until within `epsilon`. `q` shows Q-values.
@@ -44,7 +44,7 @@ def watch_values(
     sweeps = 4 if single and sweeps is None else sweeps
     run = value_iteration(mdp, epsilon) if sweeps is None else finite_horizon(mdp, whole_number(sweeps, "sweeps"))
     film = backup_film(run, q) if single else SweepFilm(mdp, run.history, q).finished(run).film
-    return Player(film, predict=predict, at=at)
+    return played(film, run, predict=predict, at=at)
 
 
 class BackupTable:
