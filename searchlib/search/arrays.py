@@ -91,6 +91,9 @@ class DenseRoutes(NamedTuple):
         self.header[TOUCHED] += self.costs[state] == inf
         self.costs[state], self.parents[state] = g, parent
 
+    def close(self, state: int) -> None:
+        self.costs[state] = -inf
+
     def path_to(self, state: int) -> Answer:
         length, here = 1, state
         while self.parent(here) != here:

@@ -30,6 +30,10 @@ class Routes(dict[State, float]):
     def record(self, state: State, g: float, parent: State) -> None:
         self[state], self.parents[state] = g, parent
 
+    def close(self, state: State) -> None:
+        """From now on no route to this state counts as cheaper."""
+        self[state] = -inf
+
     def path_to(self, state: State) -> Answer:
         path = [state]
         while path[-1] != self.start:

@@ -7,9 +7,11 @@ from .. import accel
 from .containers import Answer, cheapest_routes, no_path, open_list
 from .run import search
 
+Priority = Callable[[float, float], float]  # of g and h
+
 
 @search
-def best_first(problem: Any, priority: Callable[[float, float], float]) -> Answer:
+def best_first(problem: Any, priority: Priority, reopen: bool = True) -> Answer:
     """Expand the open state of lowest priority until a goal."""
     reached, h = cheapest_routes(problem), problem.heuristic
     frontier = open_list(problem, reached)
@@ -19,6 +21,8 @@ def best_first(problem: Any, priority: Callable[[float, float], float]) -> Answe
         if problem.is_goal(state):
             return reached.path_to(state)
         g, parent = reached.cost(state), reached.parent(state)
+        if not reopen:
+            reached.close(state)
         for child, cost in problem.successors(state, parent):
             if g + cost < reached.cost(child):
                 reached.record(child, g + cost, parent=state)
@@ -28,26 +32,29 @@ def best_first(problem: Any, priority: Callable[[float, float], float]) -> Answe
 
 @search
 def dijkstra(problem: Any) -> Any:
-    """Cheapest so far first. The path is optimal."""
+    """Lowest g first. The path is optimal."""
     return best_first(problem, lambda g, h: g)
 
 
 @search
 def greedy(problem: Any) -> Any:
-    """Whatever looks nearest the goal first. The path may cost anything."""
-    return best_first(problem, lambda g, h: h)
+    """Lowest h first. The path may cost anything."""
+    return best_first(problem, lambda g, h: h, reopen=False)
 
 
 @search
 def astar(problem: Any) -> Any:
-    """Lowest f = g + h first. The path is optimal if h never overestimates."""
+    """Lowest g + h first. Optimal if h never overestimates."""
     return best_first(problem, lambda g, h: g + h)
 
 
 @search
-def weighted_astar(problem: Any, weight: float = 2.0) -> Any:
-    """Lowest g + weight * h first. The path costs at most `weight` times the optimum."""
-    return best_first(problem, Weighted(weight))
+def weighted_astar(problem: Any, weight: float = 2.0, reopen: bool = True) -> Any:
+    """Lowest g + weight * h first. It costs at most `weight` times the optimum.
+
+    If h is consistent, that holds without reopening too.
+    """
+    return best_first(problem, Weighted(weight), reopen)
 
 
 @accel.compilable

@@ -174,6 +174,8 @@ class Narrator:
             why = "it is already on this path"
         elif self.summed and step.bound is not None:
             why = f"{self.sum(node)} is over the bound of {show(step.bound)}"
+        elif rival and self.ranked and node.g < rival.g and node.state in self.closed:
+            why = "it is closed"
         elif rival and self.ranked and node.g >= rival.g:
             why = f"g = {show(node.g)} by this route is no better than {show(rival.g)}"
         else:
@@ -213,7 +215,7 @@ class Narrator:
         elif result.path:
             steps = len(result.path) - 1
             caption = f"The path has {steps:,} step{'s' * (steps != 1)} and costs {show(result.cost)}."
-            self.counts["cost"] = result.cost
+            self.counts["cost"] = round(result.cost, 2)
         else:
             caption = "The search ends with no path."
         if result:

@@ -109,7 +109,17 @@ class GridScene(Scene):
             is_open = look == "open"
             frame = box(x + 0.06, y + 0.06, 0.88, 0.88, 0.08, stroke="ink", width=1.2) if is_open else None
             ink = "ink" if is_open else "muted"
-            value = text(x + 0.5, y + 0.56, label, 0.3, 0.86, ink, stroke=look, bold=is_open, secret=is_open)
+            value = text(
+                x + 0.5,
+                y + (0.6 if is_open else 0.8),
+                label,
+                0.28,
+                0.82,
+                ink,
+                stroke=look,
+                bold=is_open,
+                secret=is_open,
+            )
             self.film.draw(node.state, frame, value, layer=2)
 
     def consider(self, node: Node | None, taken: bool = True) -> None:

@@ -61,6 +61,11 @@ def test_speeds_agree_on_a_real_map_even_in_too_little_memory(at_both_speeds, mo
     assert interpreted == compiled and compiled.expanded > 100
 
 
+def test_greedy_expands_no_state_twice():
+    trace = record(s.greedy, Grid.load("house-and-garden").problem((2, 2), (2, 97)), 10**6)
+    assert len({node.state for node in trace.expansions}) == trace.result.expanded > 500
+
+
 def test_an_inconsistent_heuristic_reopens():
     graph = nx.DiGraph()
     graph.add_weighted_edges_from([("S", "A", 1), ("S", "B", 4), ("A", "B", 1), ("B", "G", 5)])
