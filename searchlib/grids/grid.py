@@ -49,8 +49,9 @@ class Grid(Planner):
             DIAGONAL - 1 if self.neighbours == 8 else 1.0,
             self.exits.reshape(-1).data,
             np.array([dy * self.width + dx for dx, dy in STEPS], np.int64).data,
-            self.costs.reshape(-1).data[: 0 if self.uniform else None],
+            self.costs.reshape(-1).data,
             DIRECTIONS,
+            self.uniform,
         )
         self.start = None if start is None else self.cell(start, "start")
         self.goal = None if goal is None else self.cell(goal, "goal")

@@ -56,23 +56,26 @@ class Walk(NamedTuple):
     detour: float  # what the shorter leg of a journey adds, for each cell: √2 - 1, or 1 with four neighbours
     exits: memoryview
     offsets: memoryview  # what a step in each direction adds to the cell number
-    terrain: "memoryview[float]"  # the cost of entering each cell; empty if all cost 1
+    terrain: "memoryview[float]"  # the cost of entering each cell
     table: memoryview
+    uniform: bool  # do all cells cost 1?
 
     def is_goal(self, state: int) -> bool:
         return state == self.goal
 
     def heuristic(self, state: int) -> float:
-        _, goal, width, cheapest, detour = self[:5]
+        goal, width = self.goal, self.width
         dx, dy = abs(state % width - goal % width), abs(state // width - goal // width)
-        return cheapest * (dx + detour * dy if dx > dy else dy + detour * dx)
+        return self.cheapest * (dx + self.detour * dy if dx > dy else dy + self.detour * dx)
 
     def actions(self, state: int, parent: int) -> memoryview:
         return directions(self.table, self.exits[state])
 
     def result(self, state: int, action: int) -> tuple[int, float]:
-        child, length = state + self.offsets[action], DIAGONAL if action & 1 else 1.0
-        return child, length * self.terrain[child] if len(self.terrain) else length
+        child = state + self.offsets[action]
+        if self.uniform:
+            return child, DIAGONAL if action & 1 else 1.0
+        return child, self.terrain[child] * (DIAGONAL if action & 1 else 1.0)
 
     def aimed(self, start: int, goal: int) -> "Walk":
         return Walk(start, goal, *self[2:])

@@ -14,31 +14,34 @@ Answer = tuple[list[State], float]  # a path and its cost
 TIES = {"deepest": (-1, 1), "shallowest": (1, 1), "fifo": (0, 1), "lifo": (0, -1), "alphabetical": (0, 0)}
 
 
-class Routes(dict[State, float]):
+class Routes:
     """The cheapest known route to each reached state: its cost g, and its last step."""
 
-    cost = dict.__getitem__
-
     def __init__(self, start: State) -> None:
-        self[start] = 0
-        self.start, self.parents = start, {start: None}
-        self.parent = self.parents.__getitem__
+        self.start, self.costs, self.parents = start, dict[State, float]({start: 0}), {start: None}
 
-    def __missing__(self, state: State) -> float:
-        return inf
+    def __contains__(self, state: State) -> bool:
+        return state in self.costs
+
+    def cost(self, state: State) -> float:
+        return self.costs.get(state, inf)
+
+    def parent(self, state: State) -> State:
+        return self.parents[state]
 
     def record(self, state: State, g: float, parent: State) -> None:
-        self[state], self.parents[state] = g, parent
+        self.costs[state] = g
+        self.parents[state] = parent
 
     def close(self, state: State) -> None:
         """From now on no route to this state counts as cheaper."""
-        self[state] = -inf
+        self.costs[state] = -inf
 
     def path_to(self, state: State) -> Answer:
         path = [state]
         while path[-1] != self.start:
             path.append(self.parents[path[-1]])
-        return path[::-1], self[state]
+        return path[::-1], self.costs[state]
 
 
 class OpenList:
@@ -46,29 +49,28 @@ class OpenList:
 
     def __init__(self, problem: Any, reached: Routes) -> None:
         self.heap: list[tuple[float, Any, int, float, State]] = []
-        self.reached, self.pushes = reached, 0
+        self.costs, self.pushes = reached.costs, 0
         self.by_g, self.by_arrival = TIES[problem.ties]
         self.sort_key = problem.sort_key
 
-    def entry(self, state: State, f: float) -> tuple[float, Any, int, float, State]:
-        g = self.reached[state]
-        if self.by_arrival:
-            return f, self.by_g * g, self.by_arrival * self.pushes, g, state
-        return f, self.sort_key(state), self.pushes, g, state
-
     def push(self, state: State, f: float) -> None:
+        g = self.costs[state]
         self.pushes += 1
-        heappush(self.heap, self.entry(state, f))
+        tie = self.by_g * g if self.by_arrival else self.sort_key(state)
+        self.newest = (f, tie, (self.by_arrival or 1) * self.pushes, g, state)
+        heappush(self.heap, self.newest)
 
     def pop(self) -> State:
         """Call it only when the list has just been found non-empty, which drops replaced entries."""
-        return heappop(self.heap)[-1]
+        return heappop(self.heap)[4]
 
     def __bool__(self) -> bool:
-        heap, reached = self.heap, self.reached
-        while heap and heap[0][-2] > reached[heap[0][-1]]:
+        heap = self.heap
+        while heap:
+            if heap[0][3] <= self.costs[heap[0][4]]:
+                return True
             heappop(heap)
-        return bool(heap)
+        return False
 
 
 class Queue(deque[State]):

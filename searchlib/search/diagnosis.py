@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from ..inputs import one_of
 from .informed import astar, dijkstra, greedy
 from .problem import State
-from .recorder import Node, Trace, record
+from .recorder import record
 from .result import show
+from .steps import Node, Trace
 from .uninformed import breadth_first, depth_first
 
 Search = Callable[..., Any]

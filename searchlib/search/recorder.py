@@ -1,4 +1,4 @@
-"""Records a search, ours or a student's, as a list of steps.
+"""Records a search, ours or a student's.
 
 It sees three things: the calls that the search makes on its problem, the line that is running, and
 what enters and leaves the frontier.
@@ -6,13 +6,13 @@ what enters and leaves the frontier.
 
 import functools
 import inspect
+import sys
 import traceback
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import rules
 from ..errors import InputError, LimitReached
@@ -22,45 +22,12 @@ from .problem import State
 from .result import Result
 from .run import Run
 from .spy import Spy, parts_of
+from .steps import Note, Trace
 from .trace import Line, Stop, codes_of, following, line_of
 
 MOST_IDLE_LINES = 300_000  # without a call on the problem
+BRISK_AFTER = 5000  # notes; from then on the library's own searches are followed without a tracer
 BOUND_NAMES = ("bound", "limit", "threshold")
-
-
-@dataclass(eq=False, slots=True)
-class Node:
-    """One way of reaching a state."""
-
-    state: State
-    parent: "Node | None" = None
-    g: float = 0
-    depth: int = 0
-    f: float | None = None  # its priority, if it was given one
-    order: Any = None  # its place on the frontier, if it entered: the lowest leaves first
-
-
-class Step(NamedTuple):
-    kind: str  # "push", "pop", "visit" (a pop, where no frontier is seen), "discard", "reach" or "skip"
-    node: Node
-    line: Line | None
-    bound: float | None
-
-
-@dataclass
-class Trace:
-    problem: Any
-    functions: list[Callable[..., Any]]
-    steps: list[Step] = field(default_factory=list)
-    h: dict[State, float] = field(default_factory=dict)  # as far as the search asked
-    expansions: list[Node] = field(default_factory=list)
-    children: dict[Node, int] = field(default_factory=dict)  # how many each expansion gave
-    frontier: str = ""  # "Open list", "Queue", "Stack", a student's variable, or none
-    replaces: bool = False  # does a push replace the state's older entry?
-    result: Result | None = None
-    last_line: Line | None = None
-    failure: str = ""  # why there is no result
-    traceback: str = ""
 
 
 class Recorder(Run):
@@ -69,7 +36,7 @@ class Recorder(Run):
     def __init__(self, problem: Any, budget: Budget, ties: str, most: int) -> None:
         super().__init__(problem, budget.meter(), ties)
         self.budget, self.most, self.idle, self.nested = budget, most, 0, False
-        self.log: list[tuple[str, Any, Any, Line | None, float | None]] = []  # kind, what, frontier, line, bound
+        self.log: list[Note] = []
         self.h: dict[State, float] = {}
         self.line: Line | None = None
         self.previous_line: Line | None = None
@@ -78,6 +45,7 @@ class Recorder(Run):
         self.ours = ""  # the name of the library's frontier, if the search uses one
         self.offered: list[State] = []  # the children of the last expansion, the one in hand first
         self.spy: Spy | None = None
+        self.brisk = False
         self.recursive, self.calls = False, dict[Any, int]()
 
     def __getattr__(self, name: str) -> Any:
@@ -88,6 +56,8 @@ class Recorder(Run):
             self.idle, self.most = 0, self.most - (kind in ("push", "pop") or (kind == "expand" and not self.ours))
             if self.most < 0:
                 raise Stop("it had taken more steps than a player holds")
+        if self.brisk and self.frame:
+            self.line = line_of(self.frame)
         self.log.append((kind, what, frontier, line or self.line, self.bound))
 
     def observe(self, event: str, frame: FrameType, _: Any) -> None:
@@ -119,10 +89,16 @@ class Recorder(Run):
 
     def successors(self, state: State, parent: State = None) -> list[tuple[State, float]]:
         self.read_bound(state)
-        children = Children(super().successors(state, parent))
+        pairs = list(super().successors(state, parent))
+        if self.ours and not self.spy and len(self.log) > BRISK_AFTER:
+            self.brisk = True
+            sys.settrace(None)
+            self.note("expand", (state, pairs))
+            return pairs
+        children = Children(pairs)
         children.recorder, children.expansion = self, len(self.log)
-        self.note("expand", (state, list.copy(children)))
-        self.offered = [child for child, _ in list.__iter__(children)]
+        self.note("expand", (state, pairs))
+        self.offered = [child for child, _ in pairs]
         return children
 
     def watched(self, frontier: Any) -> Any:
@@ -180,7 +156,7 @@ class WatchedFrontier:
         frontier, ticket, f = self.frontier, len(self.recorder.log), None
         frontier.push(state, *key)
         if self.name == "Open list":
-            f, order = key[0], frontier.entry(state, key[0])[:3]
+            f, order = key[0], frontier.newest[:3]
         else:
             order = (-frontier.depth(), ticket) if self.name == "Stack" else ticket
         self.tickets.setdefault(state, []).append(ticket)
@@ -227,8 +203,10 @@ def record(
             if not theirs and (isinstance(error, InputError) or not recorder.log):
                 raise
             trace.failure, trace.traceback = f"{type(error).__name__}: {error}", their_traceback(error)
-    trace.h, trace.last_line = recorder.h, recorder.line
-    _make_steps(trace, recorder)
+    trace.h = recorder.h
+    trace.last_line = line_of(recorder.frame) if recorder.brisk and recorder.frame else recorder.line
+    trace.frontier = recorder.ours or (recorder.spy and recorder.spy.frontier()) or ""
+    trace.make_steps(recorder.log, None if recorder.ours else recorder.spy, recorder.recursive)
     return trace
 
 
@@ -281,56 +259,3 @@ def _result(answer: Any, recorder: Recorder) -> Result:
     if path and not recorder.problem.is_goal(path[-1]):
         raise InputError(f"the path ends at {path[-1]!r}, which is not a goal")
     return Result(path, cost, recorder.budget.expanded, recorder.budget.generated)
-
-
-def _make_steps(trace: Trace, recorder: Recorder) -> None:
-    """Only now is it known which list was the frontier, and which children never entered it."""
-    frontier = recorder.ours or (recorder.spy.frontier() if recorder.spy else None)
-    trace.frontier, trace.replaces = frontier or "", frontier == "Open list"
-    steps, root = list[Step](), Node(recorder.start)
-    tickets, families, family = dict[int, Node](), dict[int, dict[State, list[Node]]](), dict[State, list[Node]]()
-    known: dict[State, Node] = {root.state: root}  # the node that a search with no frontier would mean
-    popped: Node | None = None
-    reaches: dict[Node, int] = {}
-    for i, (kind, what, where, line, bound) in enumerate(recorder.log):
-        if kind == "push" and where == frontier:
-            ticket, state, f, order = what
-            twins = [node for node in family.get(state, ()) if node.order is None]
-            node = next((n for n in twins if n in reaches and steps[reaches[n]].kind == "reach"), None)
-            node = tickets[ticket] = node or min(twins, key=lambda n: n.g, default=Node(state))
-            node.f, node.order = f, order if recorder.ours else recorder.spy.order(where, ticket)  # type: ignore[union-attr]
-            steps.append(Step("push", node, line, bound))
-        elif kind == "pop" and where == frontier:
-            popped, family = tickets[what], {}
-            steps.append(Step("pop" if recorder.ours else "discard", popped, line, bound))
-            last_pop = len(steps) - 1
-        elif kind in ("test", "expand"):
-            state = what[0] if kind == "expand" else what
-            if popped and popped.state == state:
-                steps[last_pop] = steps[last_pop]._replace(kind="pop")
-            elif kind == "expand":
-                popped = known.get(state) or Node(state)
-                steps.append(Step("visit", popped, line, bound))
-                last_pop = len(steps) - 1
-            if kind == "expand" and popped:
-                trace.expansions.append(popped)
-                trace.children[popped], family = len(what[1]), families.setdefault(i, {})
-                for child, cost in what[1]:
-                    node = Node(child, popped, popped.g + cost, popped.depth + 1)
-                    family.setdefault(child, []).append(node)
-                    if child not in known or node.g < known[child].g:
-                        known[child] = node
-                popped = None
-        elif kind == "child":
-            twins = families[what[0]][what[1][0]]
-            node = next((node for node in twins if node not in reaches), twins[0])
-            if recorder.recursive and node.state != root.state:
-                known[node.state] = node
-            if node not in reaches:
-                reaches[node] = len(steps)
-                steps.append(Step("reach", node, line, bound))
-        elif kind == "passed" and frontier:
-            for node in families[what[0]][what[1][0]]:
-                if node in reaches and steps[reaches[node]].kind == "reach":
-                    steps[reaches[node]] = Step("skip", node, line, bound)
-    trace.steps = [step for step in steps if step.kind not in ("reach", "skip") or step.node.order is None]

@@ -9,7 +9,8 @@ from ..inputs import whole_number
 from ..search.diagnosis import diagnose
 from ..search.informed import astar
 from ..search.problem import checked_problem
-from ..search.recorder import Node, Trace, functions_of, record
+from ..search.recorder import functions_of, record
+from ..search.steps import Node, Trace
 from .film import Film
 from .narrator import Narrator
 from .player import Player

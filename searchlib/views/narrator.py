@@ -1,10 +1,12 @@
 """Turns a recorded search into a film: the picture, the frontier's table, a sentence and a question for each step."""
 
+from math import isclose, nan
 from typing import Any
 
+from ..search.limits import Budget
 from ..search.problem import State
-from ..search.recorder import Node, Step, Trace
 from ..search.result import show
+from ..search.steps import Node, Step, Trace
 from .film import Choice, Film
 from .scenes import Scene, board, chain, describe, lineage, loops
 
@@ -17,6 +19,7 @@ class Narrator:
 
     def __init__(self, trace: Trace, scene: Any, title: str, brief: bool = False) -> None:
         self.trace, self.brief = trace, brief
+        self.names, self.known_figures = dict[State, str](), dict[Node, dict[str, str]]()
         self.short = len(trace.steps) < 400  # in a longer run, children that are passed over get no step
         shown = [step.node for step in trace.steps if step.kind != "skip" or (self.short and not loops(step.node))]
         self.ending = self.final_node(shown)
@@ -39,8 +42,12 @@ class Narrator:
             columns = ["state", "g", *"h" * self.informed, *"f" * (self.ranked or self.summed)]
             ours = trace.frontier in ("Open list", *LEAVES)
             self.film.table(trace.frontier if ours else f"Your list “{trace.frontier}”", columns, ["f"])
-        for step in trace.steps:
-            getattr(self, {"visit": "pop", "discard": "pop"}.get(step.kind, step.kind))(step)
+        tellers = {"push": self.push, "reach": self.reach, "skip": self.skip}
+        with Budget("Drawing", total=len(trace.steps), unit="steps") as budget:
+            meter = budget.meter()
+            for step in trace.steps:
+                meter.expand(0)
+                tellers.get(step.kind, self.pop)(step)
         self.finish()
 
     def final_node(self, shown: list[Node]) -> Node | None:
@@ -50,21 +57,22 @@ class Narrator:
         return found or (chain(path)[-1] if path else None)
 
     def name(self, node: Node) -> str:
-        return describe(self.trace.problem, node.state).replace("\n", " / ")
+        if node.state not in self.names:
+            self.names[node.state] = describe(self.trace.problem, node.state).replace("\n", " / ")
+        return self.names[node.state]
 
     def figures(self, node: Node) -> dict[str, str]:
-        h = self.trace.h.get(node.state)
-        f = node.g + h if self.summed and h is not None else node.f
-        figures = {"g": show(node.g)}
-        if self.informed:
-            figures["h"] = "" if h is None else show(h)
-        if self.ranked or self.summed:
-            figures["f"] = "" if f is None else show(f)
-        return figures
+        if node not in self.known_figures:
+            h = self.trace.h.get(node.state)
+            f = node.g + h if self.summed and h is not None else node.f
+            values = [("g", node.g), *[("h", h)] * self.informed, *[("f", f)] * (self.ranked or self.summed)]
+            self.known_figures[node] = {letter: "" if value is None else show(value) for letter, value in values}
+        return self.known_figures[node]
 
     def sum(self, node: Node) -> str:
         figures = self.figures(node)
-        if self.informed and figures.get("f") == show(node.g + self.trace.h.get(node.state, -1)):
+        total = node.g + self.trace.h.get(node.state, nan)
+        if self.informed and (isclose(total, node.f) if node.f is not None else self.summed and total == total):
             return "f = g + h = {g} + {h} = {f}".format(**figures)
         return ", ".join([f"{letter} = {value}" for letter, value in figures.items() if value])
 

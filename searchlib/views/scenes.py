@@ -12,8 +12,8 @@ from ..grids import Grid
 from ..inputs import one_of
 from ..search.graphs import GraphProblem
 from ..search.problem import State
-from ..search.recorder import Node
 from ..search.result import show
+from ..search.steps import Node
 from .film import Film
 from .layout import graph_layout, tree_layout
 from .maps import PATH_KEY, centre, endpoints, is_small, map_film
