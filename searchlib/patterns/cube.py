@@ -157,7 +157,7 @@ class Cube(Puzzle):
         return [self.home.index(locations[home]) for home in self.home], locations
 
     def manhattan(self) -> Heuristic:
-        """Each cubie's own distance, summed over the corners or the edges, and divided by the four that a turn moves."""
+        """Each cubie's own distance, summed over the corners or the edges, and divided by the 4 that a turn moves."""
         sums = []
         for kind in (CORNERS, EDGES):
             alone = np.zeros((20, LOCATIONS), np.int64)

@@ -42,9 +42,10 @@ class Heuristic:
 
     def values(self, states: Iterable[State]) -> Array:
         """The value of each state, in one compiled call."""
-        return self.values_at(np.array([self.puzzle.locate(state) for state in states], np.uint8))
+        return self._values_at(np.array([self.puzzle.locate(state) for state in states], np.uint8))
 
-    def values_at(self, wheres: Array) -> Array:
+    def _values_at(self, wheres: Array) -> Array:
+        """The same for rows of locations, which nothing checks."""
         values, flat = np.zeros(len(wheres), np.int64), wheres.ravel().data
 
         def attempt(compiled: bool) -> None:

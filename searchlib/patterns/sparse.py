@@ -49,16 +49,17 @@ def _layers(pattern: Pattern, budget: Budget, wanted: Callable[[Array, int], Arr
         """The new states that are one paid, or one free, move before these."""
         nonlocal seen
         _check_room(len(states) * min(len(backward), 4 if puzzle.has_blank else 100) * (3 * states.shape[1] + 40))
-        found = []
+        found, blanks = [], states[:, 0].copy()
         for row, blank in zip(backward, puzzle.needs_blank_at):
-            able = states[states[:, 0] == blank] if puzzle.has_blank else states
+            able = states[blanks == blank] if puzzle.has_blank else states
             if pattern.additive:
                 able = able[(able[:, pattern.kept] == row[blank]).any(axis=1) == paid]
             found.append(row[able])
         states = np.concatenate(found)
         ranks, first = np.unique(_ranks(with_blank, states, budget), return_index=True)
-        new = ~np.isin(ranks, seen, assume_unique=True)
-        seen = np.concatenate([seen, ranks[new]])
+        slots = np.searchsorted(seen, ranks)
+        new = seen.take(slots, mode="clip") != ranks
+        seen = np.insert(seen, slots[new], ranks[new])
         return states[first[new]]
 
     layer, depth = np.array([puzzle.home], np.uint8), 0
@@ -123,6 +124,8 @@ class InstanceTable(Heuristic):
     def __init__(
         self, puzzle: Tiles, keep: Iterable[int], start: Any, entries: int = 20_000, seconds: float | None = None
     ) -> None:
+        if not puzzle.has_blank:
+            raise InputError(f"instance-dependent tables are for sliding tiles, not for {puzzle.name}")
         self.pattern = pattern = Pattern(puzzle, keep, additive=True)
         if max(pattern.sizes) > 1:
             raise InputError("the tiles of an instance-dependent table must each have their own label")
@@ -134,10 +137,10 @@ class InstanceTable(Heuristic):
         def within(bound: int) -> tuple[Array, Array] | None:
             """The ranks of the patterns inside the bound, and by how much each exceeds its Manhattan distance."""
             ranks, excess = np.zeros(0, np.int64), np.zeros(0, np.int64)
-            layers = _layers(pattern, budget, lambda states, depth: depth + to_start.values_at(states) <= bound)
+            layers = _layers(pattern, budget, lambda states, depth: depth + to_start._values_at(states) <= bound)
             for depth, states in enumerate(layers):
                 ranks, first = np.unique(np.append(ranks, _ranks(pattern, states, budget)), return_index=True)
-                excess = np.append(excess, depth - manhattan.values_at(states))[first]
+                excess = np.append(excess, depth - manhattan._values_at(states))[first]
                 if len(ranks) > entries:
                     return None
             return ranks, excess

@@ -68,7 +68,7 @@ class Tracker(NamedTuple):
 
 
 def fetch_ahead(tracker: Tracker, tracks: tuple[int, ...], moves: memoryview) -> None:
-    """Most of a compiled search is spent waiting for memory. It waits less if it asks for all the children's at once."""
+    """A compiled search mostly waits for memory. It waits less if it asks for all the children's entries at once."""
 
 
 @accel.replaces(fetch_ahead)

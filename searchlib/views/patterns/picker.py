@@ -1,0 +1,93 @@
+"""Click tiles into groups, and see what the tables cost and what they save."""
+
+import functools
+from typing import Any
+
+from ...errors import InputError
+from ...patterns import Heuristic, Pattern, Table, Tiles, add, maximum, mean_nodes
+from ..film import Film
+from ..live import Event, Live
+from ..shapes import box, moved, text
+from .pictures import HUES, picture
+
+GROUPS = "ABC"
+MOST_ENTRIES = 6_000_000
+RULES = {"Take the maximum": False, "Add them up": True}
+
+
+class GroupPicker(Live):
+    """A click moves a tile on to the next group. `groups`, `additive` and `heuristic` hold what is chosen."""
+
+    def __init__(self, puzzle: Tiles | None = None, groups: Any = (), additive: bool = False) -> None:
+        self.puzzle, self.additive = puzzle or Tiles(3), additive
+        if not isinstance(self.puzzle, Tiles) or len(groups) > len(GROUPS):
+            raise InputError(f"the picker takes a puzzle of sliding tiles, and at most {len(GROUPS)} groups")
+        self.group_of = {tile: i for i, group in enumerate(groups) for tile in group}
+        small = len(self.puzzle.pieces) <= 9
+        self.starts = [self.puzzle.random_state(i) if small else self.puzzle.scrambled(32, i) for i in range(20)]
+        self.baseline = self._measure(self.puzzle.manhattan())
+        self._table = functools.lru_cache(maxsize=16)(functools.partial(Table, self.puzzle))
+        hint = "Click a tile to move it from grey to group A, B, C and back to grey."
+        super().__init__(self._draw, self._respond, hint, [*RULES, "Clear"])
+
+    @property
+    def groups(self) -> list[list[int]]:
+        return list(self._named_groups().values())
+
+    @property
+    def heuristic(self) -> Heuristic:
+        """The tables, with Manhattan distance for whatever they leave out."""
+        tables = [self._table(tuple(group), self.additive) for group in self.groups]
+        if not self.additive:
+            return maximum(self.puzzle.manhattan(), *tables)
+        rest = [tile for tile in self.puzzle.pieces[1:] if tile not in self.group_of]
+        return add([*tables, self.puzzle.manhattan(rest)] if rest else tables)
+
+    def _named_groups(self) -> dict[int, list[int]]:
+        numbers = sorted(set(self.group_of.values()))
+        return {i: sorted(tile for tile, group in self.group_of.items() if group == i) for i in numbers}
+
+    def _measure(self, heuristic: Heuristic) -> tuple[float, int]:
+        return float(heuristic.values(self.starts).mean()), mean_nodes(heuristic, self.starts)
+
+    def _respond(self, event: Event) -> None:
+        if event.kind == "button":
+            self.additive = RULES.get(event.name, self.additive)
+            self.group_of = self.group_of if event.name in RULES else {}
+        elif event.kind == "press" and (tile := self._tile_at(*event.cell)):
+            later = range(self.group_of.pop(tile, -1) + 1, len(GROUPS))
+            if roomy := [group for group in later if self._has_room(group, tile)]:
+                self.group_of[tile] = roomy[0]
+
+    def _tile_at(self, x: int, y: int) -> int:
+        inside = 0 <= x < self.puzzle.width and 0 <= y < self.puzzle.height
+        return int(self.puzzle.goal[y * self.puzzle.width + x]) if inside else 0
+
+    def _has_room(self, group: int, tile: int) -> bool:
+        return Pattern(self.puzzle, [tile, *self._named_groups().get(group, [])]).size <= MOST_ENTRIES
+
+    def _draw(self) -> Film:
+        puzzle, heuristic = self.puzzle, self.heuristic
+        rule = "The sum of additive tables" if self.additive else "The maximum of ordinary tables"
+        film = Film(puzzle.width + 4.6, max(3.1, puzzle.height + 0.1), rule)
+        looks = {tile: (str(tile), "grey") for tile in puzzle.pieces}
+        looks |= {tile: (str(tile), HUES[group]) for tile, group in self.group_of.items()}
+        film.draw("board", moved(picture(puzzle, puzzle.goal, looks).shapes, -0.02, -0.02))
+        for tile, group in self.group_of.items():
+            y, x = divmod(puzzle.home[tile], puzzle.width)
+            film.draw(tile, text(x + 0.2, y + 0.22, GROUPS[group], 0.2, bold=True))
+        film.table("Tables", ["group", "tiles", "entries", "mean h"])
+        for group, tiles in self._named_groups().items():
+            table = self._table(tuple(tiles), self.additive)
+            film.add_row([GROUPS[group], " ".join(map(str, tiles)), f"{len(table):,}", table.mean])
+        mean, nodes = measured = self._measure(heuristic)
+        left = puzzle.width + 0.5
+        bars = [("Manhattan distance alone", self.baseline, "grey"), ("With your tables", measured, "purple")]
+        for i, (name, (h, count), hue) in enumerate(bars):
+            y, length = 0.3 + 1.45 * i, 3.9 * count / max(1, nodes, self.baseline[1])
+            words = text(left, y + 0.92, f"{count:,} nodes, mean h {h:.1f}", 0.26, align="left")
+            bar = box(left, y + 0.24, max(0.02, length), 0.42, 0.04, fill=hue)
+            film.draw(name, text(left, y, name, 0.28, align="left", bold=True), bar, words)
+        saved = f"{1 - nodes / max(1, self.baseline[1]):.0%} of IDA*'s nodes on {len(self.starts)} boards"
+        film.step(f"{heuristic.entries:,} entries give a mean h of {mean:.1f}, and save {saved}.")
+        return film
