@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
+  - numba>=0.61,<0.69  # conda-forge builds it for some machines that have no wheel
   - pip
-  - pip:  # pyproject.toml lists the libraries, once
-      - --editable .
+  - pip:
+      - --editable .[test]  # pyproject.toml lists the other libraries
