@@ -81,7 +81,9 @@ def is_stuck(board: Board, square: int, tests: int) -> bool:
     """Does one of the tests that look at a single rock's surroundings prove the position lost?"""
     if tests & DEAD_SQUARE and board.dead[square]:
         return True
-    return (tests & ALONG_WALL != 0 and stuck_along_wall(board, square)) or (tests & FROZEN != 0 and frozen(board, square))
+    return (tests & ALONG_WALL != 0 and stuck_along_wall(board, square)) or (
+        tests & FROZEN != 0 and frozen(board, square)
+    )
 
 
 class Deadlock(NamedTuple):
@@ -118,6 +120,8 @@ def deadlock(level: Level, position: Position | None = None, tests: Iterable[str
         within_reach = layout.distances.reshape(-1, layout.rocks)[list(matching.stances)] < NEVER
         rivals = [next(rock for goal, rock in enumerate(matching.owner) if not within_reach[rock, goal])]
         for rock in rivals:  # a rock without a goal, the owners of the goals that it could reach, and so on
-            rivals += [owner for goal, owner in enumerate(matching.owner) if within_reach[rock, goal] and owner not in rivals]
+            rivals += [
+                owner for goal, owner in enumerate(matching.owner) if within_reach[rock, goal] and owner not in rivals
+            ]
         return Deadlock("matching", frozenset(layout.cells[board.rocks[rock]] for rock in rivals))
     return None

@@ -15,7 +15,9 @@ from .notation import written_out
 ROW = re.compile(r"(?=.*#)[-#@+$*._pPbB\s\d|()]*[-#@+$*._|)]")
 MISTYPED_ROW = re.compile(r"[-_\s]*#.*#")
 ROW_WITHOUT_WALLS = re.compile(r"(?=.*[@+$])[-@+$*._\s]+")
-COMMENT_BLOCK = re.compile(r"^[ \t]*comment:[ \t]*$(?:(?!^[ \t]*comment:).)*?^[ \t]*comment[-_]end.*?$", re.I | re.M | re.S)
+COMMENT_BLOCK = re.compile(
+    r"^[ \t]*comment:[ \t]*$(?:(?!^[ \t]*comment:).)*?^[ \t]*comment[-_]end.*?$", re.I | re.M | re.S
+)
 NO_TITLE = re.compile(r"//|[\w -]+:|(best )?solution|(?=.*[lurd]{4})[lurd\d() ]+$|\W*$", re.I)
 LETTERS = str.maketrans("pPbB\xa0", "@+$* ")  # .sok files may have p for the man and b for a rock
 
@@ -78,7 +80,9 @@ def _xml_entries(text: str, source: str) -> list[Entry]:
 
 
 def _text_entries(text: str) -> list[Entry]:
-    lines = COMMENT_BLOCK.sub(lambda block: "//\n" * block[0].count("\n") + "//", re.sub("\r\n?", "\n", text)).split("\n")
+    lines = COMMENT_BLOCK.sub(lambda block: "//\n" * block[0].count("\n") + "//", re.sub("\r\n?", "\n", text)).split(
+        "\n"
+    )
     rows = [re.split(";|//", line)[0].rstrip().rstrip("\x1a") for line in lines]
     boards = list(_boards(rows))
     edges = [0, *(edge for board in boards for edge in (board.start, board.stop)), len(lines)]
@@ -101,7 +105,9 @@ def _boards(rows: list[str]) -> Iterator[range]:
     for is_board, group in groupby(range(len(rows)), inside):
         run = list(group)
         plain = [rows[i] for i in run if sound[i + 1]]
-        has_pieces = any(re.search(r"[@+$*.|]", row) for row in plain) or any("@" in rows[i] and "$" in rows[i] for i in run)
+        has_pieces = any(re.search(r"[@+$*.|]", row) for row in plain) or any(
+            "@" in rows[i] and "$" in rows[i] for i in run
+        )
         if is_board and (has_pieces or len(plain) > 2):  # otherwise it is a rule or a banner
             yield range(run[0], run[-1] + 1)
 

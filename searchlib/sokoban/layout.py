@@ -39,7 +39,9 @@ class Layout:
         """For each square and side, the first side to which the man can walk round a lone rock. -1 at a wall."""
         board, hauls = self.board(), new_hauls(self.size)
         find_blocks(board, hauls, man)
-        blocks = [[hauls.block_between(s, n) if n else -1 for n in row] for s, row in enumerate(self.neighbours.tolist())]
+        blocks = [
+            [hauls.block_between(s, n) if n else -1 for n in row] for s, row in enumerate(self.neighbours.tolist())
+        ]
         return np.array([[row.index(block) if block >= 0 else -1 for block in row] for row in blocks])
 
     def _sides(self, same_side: NDArray[np.int64]) -> NDArray[np.int8]:
@@ -62,7 +64,9 @@ class Layout:
         """A new board, bare or with a position set up and flooded."""
         size = self.size
         tables = self.neighbours.ravel().data, self.goal.data, self.dead.data
-        board = Board(*tables, scratch(size), scratch(self.rocks), scratch(size), scratch(size), scratch(size), scratch(3))
+        board = Board(
+            *tables, scratch(size), scratch(self.rocks), scratch(size), scratch(size), scratch(size), scratch(3)
+        )
         board.occupied[0] = -1
         if position:
             set_up(board, memoryview(array("h", [self.squares[c] for c in (position.man, *sorted(position.rocks))])))
@@ -80,7 +84,9 @@ class Layout:
 def _shortest_paths(nodes: int, tails: Any, heads: Any, **options: Any) -> Any:
     from scipy.sparse import csgraph, csr_matrix  # here, so that reading levels does not wait for SciPy
 
-    return csgraph.dijkstra(csr_matrix((np.ones(len(tails)), (tails, heads)), (nodes, nodes)), unweighted=True, **options)
+    return csgraph.dijkstra(
+        csr_matrix((np.ones(len(tails)), (tails, heads)), (nodes, nodes)), unweighted=True, **options
+    )
 
 
 _recent = lru_cache(64)(Layout)

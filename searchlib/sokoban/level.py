@@ -59,7 +59,9 @@ class Level:
                 raise InputError(f"{symbol!r} in {_place(cell)} is none of the symbols # @ + $ * . and space")
         self.walls, men = self._showing("#"), sorted(self._showing("@+"))
         if len(men) != 1:
-            raise InputError(f"it has {len(men)} men ({'; '.join(map(_place, men[:4]))})" if men else "it has no man (@)")
+            raise InputError(
+                f"it has {len(men)} men ({'; '.join(map(_place, men[:4]))})" if men else "it has no man (@)"
+            )
         self.floor = self._room(men[0])
         if gaps := sorted(filter(self._on_edge, self.floor)):
             exit_ = next(cell for cell, _ in spread(men[0], self.floor.__contains__) if cell in gaps)
@@ -72,7 +74,9 @@ class Level:
                 self.floor |= room
         self.goals, rocks = self._showing(".*+") & self.floor, self._showing("$*") & self.floor
         if len(rocks) != len(self.goals) or not rocks:
-            counts = f"{len(rocks)} rock{'s' * (len(rocks) != 1)} and {len(self.goals)} goal{'s' * (len(self.goals) != 1)}"
+            counts = (
+                f"{len(rocks)} rock{'s' * (len(rocks) != 1)} and {len(self.goals)} goal{'s' * (len(self.goals) != 1)}"
+            )
             raise InputError(f"it has {counts}; a level needs as many rocks as goals, and at least one")
         self.start = Position(men[0], rocks)
 

@@ -69,7 +69,9 @@ class Solution(Result):
             return f"<no solution exists; {self.expanded:,} expanded>"
         pushes = f"{self.cost} push{'es' * (self.cost != 1)}"
         quality = "the fewest possible" if self.optimal else "not known to be the fewest"
-        return f"<{pushes}, {quality}; {len(self.moves):,} move{'s' * (len(self.moves) != 1)}; {self.expanded:,} expanded>"
+        return (
+            f"<{pushes}, {quality}; {len(self.moves):,} move{'s' * (len(self.moves) != 1)}; {self.expanded:,} expanded>"
+        )
 
 
 def solution(level: Level, path: list[Position], expanded: int, generated: int, optimal: bool) -> Solution:
