@@ -82,12 +82,14 @@ class Budget:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         self._stopped = True
         for counts in self._counts:
             _owners.pop(counts[OWNER], None)
         if self._bar is not None:
             self._bar.close()
+        if isinstance(error, MemoryError):  # the machine's, or a budget of the work's own
+            raise self.give_up("memory") from error
 
     @property
     def expanded(self) -> int:
@@ -115,11 +117,12 @@ class Budget:
         for counts in self._counts:
             counts[EXPANDED] = counts[GENERATED] = 0
 
-    def fastest(self, kind: object, attempt: Callable[[bool], R], patient: bool = True) -> R:
+    def fastest(self, kind: object, attempt: Callable[[bool], R], patient: bool = True, slow_nodes: bool = False) -> R:
         """`attempt(False)`, interpreted; or `attempt(True)`, compiled, once this `kind` of work has run long.
 
         So a toy problem never waits for the compiler. An attempt may be dropped half way: it must take
         a new meter, and change nothing that the next attempt reads. Work that is not `patient` is no toy.
+        With `slow_nodes`, compiled work checks its limits from the first node on.
         """
         if not accel.available():
             return attempt(False)
@@ -133,7 +136,7 @@ class Budget:
                 _interpreted[kind] += self.elapsed
                 self._patience = math.inf
             self._began = perf_counter() - accel.seconds_compiling
-        self._first_beat = FIRST_COMPILED_BEAT
+        self._first_beat = 1 if slow_nodes else FIRST_COMPILED_BEAT
         return attempt(True)
 
     def check(self) -> None:

@@ -71,6 +71,7 @@ class PackedProblem(Problem):
 
     size = 0  # if packed states are the integers below this, best-first search compiles too
     grain = 0.0  # buckets to a unit of f, for a compiled open list that is long and narrow in f
+    slow_nodes = False  # can one expansion take milliseconds?
 
     def packed(self) -> Any:
         """The packed problem, starting from `self.start`. Searches that run at once must not share scratch."""

@@ -132,7 +132,8 @@ def search(algorithm: Callable[..., Answer]) -> Callable[..., Any]:
             if is_packed(problem):
                 ours = algorithm.__module__.startswith("searchlib.") and not any(map(callable, args))
                 fits = ours and (on_a_stack or (problem.size and rule != "alphabetical"))
-                path, cost = budget.fastest((name, type(problem)), attempt) if fits else attempt(False)
+                kind = name, type(problem)
+                path, cost = budget.fastest(kind, attempt, slow_nodes=problem.slow_nodes) if fits else attempt(False)
                 path = problem.unpack_path(path)
             else:
                 path, cost = algorithm(Run(problem, budget.meter(), rule), *args)
