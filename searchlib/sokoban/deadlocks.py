@@ -37,18 +37,26 @@ def stuck_along_wall(board: Board, square: int) -> bool:
 @accel.routine
 def frozen(board: Board, square: int) -> bool:
     """Is this rock one of a group that can never move again, with some rock off its goal?"""
-    group, marks, stuck = board.queue, board.marks, board.new_mark()
-    size = touching_rocks(board, square, stuck)  # suppose that they are all stuck
-    thawing = True
-    while thawing and marks[square] == stuck:
-        thawing = False
-        for rock in group[:size]:
-            if marks[rock] == stuck and has_room(board, rock, stuck):
-                marks[rock], thawing = 0, True
+    stuck = board.new_mark()
+    group = board.queue[: touching_rocks(board, square, stuck)]  # suppose that they are all stuck
+    if has_room(board, square, stuck):
+        return False
+    thaw(board, group, stuck)
     off_goal = False
-    for rock in group[:size]:
-        off_goal |= marks[rock] == stuck and not board.goal[rock]
-    return off_goal and marks[square] == stuck
+    for rock in group:
+        off_goal |= board.marks[rock] == stuck and not board.goal[rock]
+    return off_goal and board.marks[square] == stuck
+
+
+@accel.routine
+def thaw(board: Board, group: memoryview, stuck: int) -> None:
+    """Unmark each rock that has room, until the rest all hold each other fast."""
+    thawing = True
+    while thawing:
+        thawing = False
+        for rock in group:
+            if board.marks[rock] == stuck and has_room(board, rock, stuck):
+                board.marks[rock], thawing = 0, True
 
 
 @accel.helper
@@ -84,6 +92,34 @@ def is_stuck(board: Board, square: int, tests: int) -> bool:
     return (tests & ALONG_WALL != 0 and stuck_along_wall(board, square)) or (
         tests & FROZEN != 0 and frozen(board, square)
     )
+
+
+@accel.routine
+def walled_off(board: Board) -> bool:
+    """With frozen rocks taken as walls, is there a goal that no rock can reach, or a rock that can reach no goal?"""
+    marks, queue, stuck = board.marks, board.queue, board.new_mark()
+    for rock in board.rocks:
+        marks[rock] = stuck
+    thaw(board, board.rocks, stuck)
+    walls = 0
+    for rock in board.rocks:
+        walls += marks[rock] == stuck
+    for pulling in range(2 if walls else 0):
+        seen, head, size = board.new_mark(), 0, 0
+        for square in range(1, len(marks)):
+            if marks[square] != stuck and (board.goal[square] if pulling else board.occupied[square]):
+                queue[size], marks[square], size = square, seen, size + 1
+        while head < size:
+            for direction in range(4):
+                onward = board.beside(queue[head], direction)
+                man = board.beside(onward, direction) if pulling else board.beside(queue[head], direction ^ 2)
+                if not board.dead[onward] and man != WALL and marks[man] != stuck and marks[onward] != stuck and marks[onward] != seen:
+                    queue[size], marks[onward], size = onward, seen, size + 1
+            head += 1
+        for square in range(1, len(marks)):
+            if (board.goal[square] or board.occupied[square] > 0) and marks[square] != stuck and marks[square] != seen:
+                return True
+    return False
 
 
 class Deadlock(NamedTuple):

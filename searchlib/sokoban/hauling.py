@@ -91,3 +91,12 @@ def haul(board: Board, hauls: Hauls, origin: int, pulling: bool) -> int:
                 count += 1
     occupied[origin] = rock
     return count
+
+
+def stances_to(hauls: Hauls, stance: int) -> list[int]:
+    """After a `haul`: the stance after each push on the way to this one."""
+    route = []
+    while hauls.pushes[stance]:
+        route.append(stance)
+        stance = hauls.previous[stance]
+    return route[::-1]

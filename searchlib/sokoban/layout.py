@@ -58,7 +58,8 @@ class Layout:
         before, after = 4 * squares + same_side[squares, sides], 4 * targets + same_side[targets, sides]
         ends = (4 * np.flatnonzero(self.goal)[:, None] + np.arange(4)).ravel()
         pushes = _shortest_paths(4 * self.size, after, before, indices=ends).reshape(self.rocks, 4, -1).min(axis=1)
-        return np.ascontiguousarray(pushes.T.clip(max=NEVER), np.int32).reshape(self.size, 4, self.rocks)
+        stances = 4 * np.arange(self.size)[:, None] + np.where(same_side < 0, np.arange(4), same_side)
+        return np.ascontiguousarray(pushes.T[stances].clip(max=NEVER), np.int32)
 
     def board(self, position: Position | None = None) -> Board:
         """A new board, bare or with a position set up and flooded."""

@@ -104,7 +104,7 @@ class PushProblem(PackedProblem):
     and `corrals` puts off pushes that can wait. None of these changes the fewest pushes.
     """
 
-    grain = 1.0
+    grain, slow_nodes = 1.0, True
 
     def __init__(
         self,

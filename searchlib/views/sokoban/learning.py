@@ -1,0 +1,108 @@
+"""Weights: set by hand, moving as they are learned, and judged by their predictions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import log10
+
+import numpy as np
+from ipywidgets import FloatSlider
+
+from ...errors import LimitReached
+from ...sokoban import FEATURES, Level, Weights, guided_search
+from ...sokoban.features import Feature, intercept, name_of
+from ...sokoban.fitting import Examples, checked_weights
+from ...sokoban.learning import OnlineSolution
+from ...sokoban.survey import checked_features
+from ..film import Film
+from ..live import Controls
+from ..page import plot
+from ..shapes import Shapes, box, line, moved, text
+from .boards import board_picture
+
+SIDE = 8  # of the square that a board is fitted into
+TRIES = 5  # settings of the sliders that stay on show
+
+
+def _fitted(level: Level, position: object = None) -> Shapes:
+    picture = board_picture(level, position)  # type: ignore[arg-type]
+    scale = SIDE / max(level.width, level.height)
+    return moved(picture.shapes, (SIDE - level.width * scale) / 2, (SIDE - level.height * scale) / 2, scale)
+
+
+def weight_sliders(level: Level, features: Iterable[Feature] = FEATURES[:-1], max_nodes: int = 20_000) -> Controls:
+    """A slider for each weight. Every change runs IDA* again, and its nodes join the chart."""
+    named = {name_of(feature): feature for feature in checked_features(features)}
+    tries: dict[str, tuple[int, str]] = {}
+
+    def draw(**values: float) -> Film:
+        weights = Weights({named[name]: value for name, value in values.items()})
+        label = repr(weights)
+        if label not in tries:
+            try:
+                found = guided_search(level, weights, max_nodes=max_nodes)
+                tries[label] = found.expanded, f"{found.cost} pushes" if found.path else "no solution"
+            except LimitReached:
+                tries[label] = max_nodes, "gave up"
+        tries[label] = tries.pop(label)
+        film = Film(SIDE + 15, SIDE, f"{level.name}: nodes that IDA* expands, on a logarithmic scale")
+        film.draw("board", _fitted(level))
+        for row, name in enumerate(dict.fromkeys(["h = 0", *list(tries)[-TRIES:]])):
+            (nodes, outcome), y, newest = tries[name], 0.35 + 1.32 * row, name == label
+            length = 0.1 + 9 * log10(max(1, nodes)) / log10(max(10, max_nodes))
+            words = text(SIDE + 0.7, y, name.replace("h = 0", "h = 0 (brute force)") if name == "h = 0" else name, 0.38, 14, align="left", bold=newest)
+            bar = box(SIDE + 0.7, y + 0.3, length, 0.5, fill="blue" if newest else "grey-soft")
+            film.draw(row, words, bar, text(SIDE + 0.9 + length, y + 0.57, f"{nodes:,}: {outcome}", 0.38, align="left", bold=newest))
+        nodes, outcome = tries[label]
+        doubt = ", not known to be the fewest" * (any(values.values()) and outcome.endswith("pushes"))
+        film.step(f"{label}: {nodes:,} nodes; {outcome}{doubt}.")
+        return film
+
+    sliders = {name: FloatSlider(0, min=0, max=3, step=0.05, continuous_update=False) for name in named}
+    return Controls(draw, **sliders)
+
+
+def show_learning(found: OnlineSolution) -> Film:
+    """Online learning, an iteration at a time: the weights that guided it, and the deepest position that it reached."""
+    level, iterations = found.level, found.iterations
+    features = [feature for feature in iterations[0].weights if feature is not intercept]
+    largest = max([1.0, *(abs(step.weights[feature]) for step in iterations for feature in features)])
+    film, left, pitch = Film(SIDE + 13, SIDE, f"{level.name}: learning online"), SIDE + 5.4, SIDE / max(7, len(features))
+    film.legend = {"weight now": "blue", "the iteration before": "grey-soft"}
+    film.draw("axis", line((left, 0), (left, SIDE), stroke="muted", width=1))
+    for count, step in enumerate(iterations):
+        film.draw("board", _fitted(level, step.furthest))
+        for row, feature in enumerate(features):
+            now, before, y = step.weights[feature], iterations[max(0, count - 1)].weights[feature], (row + 0.5) * pitch
+            bars = [box(left, y + dy, 6 * abs(w) / largest, h, fill=fill) for w, dy, h, fill in ((now, -0.36, 0.5, "blue"), (before, 0.16, 0.22, "grey-soft"))]
+            value = text(left + 0.15 + 6 * abs(now) / largest, y - 0.08, f"{now:.2f}", 0.42, align="left", bold=True)
+            film.draw(row, text(left - 0.2, y - 0.08, name_of(feature), 0.42, 4.8, align="right"), bars, value)
+        if step is not iterations[-1]:
+            outcome = f"{step.cut_offs:,} paths are cut off; the deepest, shown, has {step.depth} pushes. The weights are refitted."
+        else:
+            outcome = f"it finds {found.cost} pushes, not known to be the fewest." if found.path else "there is no solution."
+        film.step(f"Iteration {count + 1}: {outcome}", bound=round(step.bound, 1), expanded=step.expanded)
+    return film
+
+
+def plot_predictions(weights: Mapping[Feature, float], samples: Mapping[str, Examples]) -> None:
+    """Predicted against true distance, in a panel for each set of examples."""
+    alt = f"Scatter plots of predicted against true distance for {' and '.join(samples)}, with the diagonal marked."
+    labels = "Predicted against true distance", "pushes really left", "h, in pushes"
+    with plot(*labels, alt, columns=len(samples), sharex=True, sharey=True) as panels:
+        for axes, (name, examples) in zip(np.atleast_1d(panels), samples.items()):
+            h, truth = checked_weights(weights).predict(examples), examples.distances
+            axes.plot(truth, h, linestyle="", markersize=4, alpha=0.5)
+            axes.axline((0, 0), slope=1, color="black", linewidth=1, marker="", linestyle="--", label="h is exact")
+            axes.set_title(f"{name}\nmean error {abs(h - truth).mean():.1f}; too high at {(h > truth).mean():.0%}")
+
+
+def plot_transfer(gains: Sequence[Sequence[float]], trained: Sequence[str], tested: Sequence[str]) -> None:
+    """A matrix of speed-ups over brute force: a row for each training set, and a column for each test level."""
+    alt = "A matrix of speed-ups in nodes, with a row for each training set and a column for each test level."
+    size = 3 + 0.85 * len(tested), 2 + 0.42 * len(trained)
+    with plot("Brute force's nodes ÷ nodes with the learned weights", "tested on", "trained on", alt, figsize=size) as axes:
+        axes.imshow(np.log10(gains), cmap="RdBu", vmin=-4.5, vmax=4.5, aspect="auto")
+        axes.set_xticks(range(len(tested)), tested, rotation=30, ha="right")
+        axes.set_yticks(range(len(trained)), trained)
+        axes.grid(False)
+        for (row, column), gain in np.ndenumerate(np.array(gains)):
+            axes.text(column, row, f"{gain:,.{int(gain < 10)}f}", ha="center", va="center")
