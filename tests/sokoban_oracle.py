@@ -48,6 +48,10 @@ def random_board(seed, width=5, height=4, rocks=3):
     goals = rng.sample(floor, rocks)
 
     def symbol(cell):
-        return "#" if cell not in floor else ("@+" if cell == floor[0] else "$*" if cell in floor[-rocks:] else " .")[cell in goals]
+        return (
+            "#"
+            if cell not in floor
+            else ("@+" if cell == floor[0] else "$*" if cell in floor[-rocks:] else " .")[cell in goals]
+        )
 
     return "\n".join("".join(symbol((x, y)) for x in range(width + 2)) for y in range(height + 2))

@@ -113,7 +113,13 @@ def walled_off(board: Board) -> bool:
             for direction in range(4):
                 onward = board.beside(queue[head], direction)
                 man = board.beside(onward, direction) if pulling else board.beside(queue[head], direction ^ 2)
-                if not board.dead[onward] and man != WALL and marks[man] != stuck and marks[onward] != stuck and marks[onward] != seen:
+                if (
+                    not board.dead[onward]
+                    and man != WALL
+                    and marks[man] != stuck
+                    and marks[onward] != stuck
+                    and marks[onward] != seen
+                ):
                     queue[size], marks[onward], size = onward, seen, size + 1
             head += 1
         for square in range(1, len(marks)):

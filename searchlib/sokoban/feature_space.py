@@ -123,14 +123,23 @@ def _list_moves(tree: Tree, board: Board, hauls: Hauls, matching: Matching, posi
                 board.move(rock, origin)
                 cut = regions - elsewhere - regions_around(board, hauls, square, origin)
                 moves[count] = (position * 256 + rock) * 65536 + stance
-                keys[count] = key = WEIGHT + (rocks - packed - gain) * UNPACKED + (regions - cut) * REGIONS + max(0, distance)
+                keys[count] = key = (
+                    WEIGHT + (rocks - packed - gain) * UNPACKED + (regions - cut) * REGIONS + max(0, distance)
+                )
                 if gain > 0 and (cut >= 0 or opts[1]) and (packer < 0 or key < keys[packer]):
                     packer = count
                 if cut > 0 and gain >= 0 and (opener < 0 or key % UNPACKED < keys[opener] % UNPACKED):
                     opener = count
                 if opts[2] and cut >= 0 and gain >= 0 and distance < bound and (nearer < 0 or key < keys[nearer]):
                     nearer = count
-                if opts[3] and cut >= 0 and gain >= 0 and not board.reaches(board.neighbours[stance]) and board.neighbours[stance] != origin and (explorer < 0 or key < keys[explorer]):
+                if (
+                    opts[3]
+                    and cut >= 0
+                    and gain >= 0
+                    and not board.reaches(board.neighbours[stance])
+                    and board.neighbours[stance] != origin
+                    and (explorer < 0 or key < keys[explorer])
+                ):
                     explorer = count
                 count += 1
             board.move(rock, origin)

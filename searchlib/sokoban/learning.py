@@ -193,4 +193,6 @@ def supposing(survey: Survey, paths: list[Path], c: float) -> Examples:
     targets = c + np.repeat(lengths.cumsum() - 1, lengths) - np.arange(len(states))
     counts = np.bincount(states)  # a state on many paths is one row, with the mean of its targets
     met = np.flatnonzero(counts)
-    return Examples(survey.features, survey.rows(met), np.bincount(states, targets)[met] / counts[met], counts[met] * 1.0)
+    return Examples(
+        survey.features, survey.rows(met), np.bincount(states, targets)[met] / counts[met], counts[met] * 1.0
+    )

@@ -133,7 +133,13 @@ def test_decoration_is_ignored_but_a_sealed_room_with_work_in_it_is_not():
 def test_replay():
     level = Level("#######\n#@ $ .#\n#######")
     assert replay(level, "r 2R\n") == replay(level, "rrr") and level.is_solved(replay(level, "2(rl)rRR")[-1])
-    faults = {"u": "move 1 .* wall", "rRRR": "move 4 .* no room", "rx": "move 2 is 'x'", "r2": "count 2", "2(r": "bracket"}
+    faults = {
+        "u": "move 1 .* wall",
+        "rRRR": "move 4 .* no room",
+        "rx": "move 2 is 'x'",
+        "r2": "count 2",
+        "2(r": "bracket",
+    }
     for moves, cause in faults.items():
         with pytest.raises(InputError, match=cause):
             replay(level, moves)

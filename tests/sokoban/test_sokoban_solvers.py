@@ -148,7 +148,9 @@ def test_the_search_in_feature_space_on_public_levels(data):
 
 
 @pytest.mark.parametrize("optimal", [True, False])
-@pytest.mark.parametrize(("limit", "cause"), [({"seconds": 0}, "seconds"), ({"max_nodes": 5}, "5"), ({"megabytes": 0.005}, "memory")])
+@pytest.mark.parametrize(
+    ("limit", "cause"), [({"seconds": 0}, "seconds"), ({"max_nodes": 5}, "5"), ({"megabytes": 0.005}, "memory")]
+)
 def test_limits(at_both_speeds, optimal, limit, cause):
     def run():
         with pytest.raises(LimitReached, match=f"limit of .*{cause}") as caught:

@@ -77,12 +77,16 @@ def _(problem: PushProblem | MoveProblem, state: Position) -> Picture:
 
 def level_film(level: Level, title: str | None = None, legend: bool = True) -> Film:
     """A film of the empty room, with its goals."""
-    film = Film(checked_level(level).width, level.height, level.name if title is None else title, KEYS if legend else {})
+    film = Film(
+        checked_level(level).width, level.height, level.name if title is None else title, KEYS if legend else {}
+    )
     film.draw("room", _room(level))
     grid = [box(x, y, 1, 1, stroke="rule", width=0.6, fill="floor", tip=f"({x}, {y})") for x, y in sorted(level.floor)]
     film.draw("grid", grid)
     ornaments = [cell for cell, symbol in level.symbols.items() if symbol in "$*" and cell not in level.floor]
-    film.draw("goals", [goal(*cell) for cell in sorted(level.goals)], [rock(*cell, True) for cell in ornaments], layer=2)
+    film.draw(
+        "goals", [goal(*cell) for cell in sorted(level.goals)], [rock(*cell, True) for cell in ornaments], layer=2
+    )
     return film
 
 
@@ -95,7 +99,12 @@ def draw_overlay(film: Film, level: Level, position: Position) -> str:
 
 
 def show_level(
-    level: Level, position: Position | None = None, *, overlay: bool = False, title: str | None = None, legend: bool = True
+    level: Level,
+    position: Position | None = None,
+    *,
+    overlay: bool = False,
+    title: str | None = None,
+    legend: bool = True,
 ) -> Film:
     """A still picture. The `overlay` marks dead squares, and the rocks of any deadlock."""
     film, position = level_film(level, title, legend), level.position(position)

@@ -73,14 +73,19 @@ def show_feature(feature: Feature, shown: Level | Solution, position: Position |
     """A feature at one position of a level, or along a solution. Each rock shows its share."""
     (feature,), name = checked_features([feature]), name_of(feature)
     level = shown.level if isinstance(shown, Solution) else shown
-    film = level_film(level, f"{name}: {(feature.__doc__ or '').strip().splitlines()[0]}" if feature.__doc__ else name, False)
+    film = level_film(
+        level, f"{name}: {(feature.__doc__ or '').strip().splitlines()[0]}" if feature.__doc__ else name, False
+    )
     path: Sequence[Position] = shown.path if isinstance(shown, Solution) and shown.path else [level.position(position)]
     values = measure(level, path, [feature])
     for count, at in enumerate(path):
         shares = feature.shares(level, at) if isinstance(feature, RockFeature) else {}
         film.draw("feature", DRAWINGS[feature](level, at) if feature in DRAWINGS else None, layer=2)
         labels = [
-            (box(x + 0.18, y + 0.26, 0.64, 0.48, 0.12, fill="paper"), text(x + 0.5, y + 0.52, show(share), 0.4, 0.6, bold=True))
+            (
+                box(x + 0.18, y + 0.26, 0.64, 0.48, 0.12, fill="paper"),
+                text(x + 0.5, y + 0.52, show(share), 0.4, 0.6, bold=True),
+            )
             for (x, y), share in shares.items()
         ]
         film.draw("pieces", pieces(level, at), labels, layer=3)
@@ -93,7 +98,6 @@ def show_feature(feature: Feature, shown: Level | Solution, position: Position |
 
 def feature_menu(shown: Level | Solution, features: Iterable[Feature] = FEATURES) -> Controls:
     """`show_feature`, with a menu."""
-    
 
     menu = Dropdown(options=[(name_of(feature), feature) for feature in checked_features(features)])
     return Controls(lambda feature: Player(show_feature(feature, shown)), feature=menu)

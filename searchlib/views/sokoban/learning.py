@@ -48,9 +48,22 @@ def weight_sliders(level: Level, features: Iterable[Feature] = FEATURES[:-1], ma
         for row, name in enumerate(dict.fromkeys(["h = 0", *list(tries)[-TRIES:]])):
             (nodes, outcome), y, newest = tries[name], 0.35 + 1.32 * row, name == label
             length = 0.1 + 9 * log10(max(1, nodes)) / log10(max(10, max_nodes))
-            words = text(SIDE + 0.7, y, name.replace("h = 0", "h = 0 (brute force)") if name == "h = 0" else name, 0.38, 14, align="left", bold=newest)
+            words = text(
+                SIDE + 0.7,
+                y,
+                name.replace("h = 0", "h = 0 (brute force)") if name == "h = 0" else name,
+                0.38,
+                14,
+                align="left",
+                bold=newest,
+            )
             bar = box(SIDE + 0.7, y + 0.3, length, 0.5, fill="blue" if newest else "grey-soft")
-            film.draw(row, words, bar, text(SIDE + 0.9 + length, y + 0.57, f"{nodes:,}: {outcome}", 0.38, align="left", bold=newest))
+            film.draw(
+                row,
+                words,
+                bar,
+                text(SIDE + 0.9 + length, y + 0.57, f"{nodes:,}: {outcome}", 0.38, align="left", bold=newest),
+            )
         nodes, outcome = tries[label]
         doubt = ", not known to be the fewest" * (any(values.values()) and outcome.endswith("pushes"))
         film.step(f"{label}: {nodes:,} nodes; {outcome}{doubt}.")
@@ -65,20 +78,29 @@ def show_learning(found: OnlineSolution) -> Film:
     level, iterations = found.level, found.iterations
     features = [feature for feature in iterations[0].weights if feature is not intercept]
     largest = max([1.0, *(abs(step.weights[feature]) for step in iterations for feature in features)])
-    film, left, pitch = Film(SIDE + 13, SIDE, f"{level.name}: learning online"), SIDE + 5.4, SIDE / max(7, len(features))
+    film, left, pitch = (
+        Film(SIDE + 13, SIDE, f"{level.name}: learning online"),
+        SIDE + 5.4,
+        SIDE / max(7, len(features)),
+    )
     film.legend = {"weight now": "blue", "the iteration before": "grey-soft"}
     film.draw("axis", line((left, 0), (left, SIDE), stroke="muted", width=1))
     for count, step in enumerate(iterations):
         film.draw("board", _fitted(level, step.furthest))
         for row, feature in enumerate(features):
             now, before, y = step.weights[feature], iterations[max(0, count - 1)].weights[feature], (row + 0.5) * pitch
-            bars = [box(left, y + dy, 6 * abs(w) / largest, h, fill=fill) for w, dy, h, fill in ((now, -0.36, 0.5, "blue"), (before, 0.16, 0.22, "grey-soft"))]
+            bars = [
+                box(left, y + dy, 6 * abs(w) / largest, h, fill=fill)
+                for w, dy, h, fill in ((now, -0.36, 0.5, "blue"), (before, 0.16, 0.22, "grey-soft"))
+            ]
             value = text(left + 0.15 + 6 * abs(now) / largest, y - 0.08, f"{now:.2f}", 0.42, align="left", bold=True)
             film.draw(row, text(left - 0.2, y - 0.08, name_of(feature), 0.42, 4.8, align="right"), bars, value)
         if step is not iterations[-1]:
             outcome = f"{step.cut_offs:,} paths are cut off; the deepest, shown, has {step.depth} pushes. The weights are refitted."
         else:
-            outcome = f"it finds {found.cost} pushes, not known to be the fewest." if found.path else "there is no solution."
+            outcome = (
+                f"it finds {found.cost} pushes, not known to be the fewest." if found.path else "there is no solution."
+            )
         film.step(f"Iteration {count + 1}: {outcome}", bound=round(step.bound, 1), expanded=step.expanded)
     return film
 
@@ -99,7 +121,9 @@ def plot_transfer(gains: Sequence[Sequence[float]], trained: Sequence[str], test
     """A matrix of speed-ups over brute force: a row for each training set, and a column for each test level."""
     alt = "A matrix of speed-ups in nodes, with a row for each training set and a column for each test level."
     size = 3 + 0.85 * len(tested), 2 + 0.42 * len(trained)
-    with plot("Brute force's nodes ÷ nodes with the learned weights", "tested on", "trained on", alt, figsize=size) as axes:
+    with plot(
+        "Brute force's nodes ÷ nodes with the learned weights", "tested on", "trained on", alt, figsize=size
+    ) as axes:
         axes.imshow(np.log10(gains), cmap="RdBu", vmin=-4.5, vmax=4.5, aspect="auto")
         axes.set_xticks(range(len(tested)), tested, rotation=30, ha="right")
         axes.set_yticks(range(len(trained)), trained)
