@@ -1,4 +1,4 @@
-"""Many priority queues in one block of memory. They are pairing heaps: pushing is cheap, and most entries never leave."""
+"""Many priority queues in one block of memory. They are pairing heaps, since most entries never leave."""
 
 from typing import NamedTuple
 

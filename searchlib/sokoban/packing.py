@@ -1,4 +1,4 @@
-"""The two features that steer the search in feature space: how many goals are packed, and how many regions there are."""
+"""The two features that steer the search in feature space: goals packed, and regions of floor."""
 
 from functools import lru_cache
 

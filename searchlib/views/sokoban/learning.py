@@ -96,7 +96,7 @@ def show_learning(found: OnlineSolution) -> Film:
             value = text(left + 0.15 + 6 * abs(now) / largest, y - 0.08, f"{now:.2f}", 0.42, align="left", bold=True)
             film.draw(row, text(left - 0.2, y - 0.08, name_of(feature), 0.42, 4.8, align="right"), bars, value)
         if step is not iterations[-1]:
-            outcome = f"{step.cut_offs:,} paths are cut off; the deepest, shown, has {step.depth} pushes. The weights are refitted."
+            outcome = f"{step.cut_offs:,} paths are cut off. The deepest, shown here, has {step.depth} pushes."
         else:
             outcome = (
                 f"it finds {found.cost} pushes, not known to be the fewest." if found.path else "there is no solution."
