@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..search.arrays import Workspace, in_workspace, ties_of
 from ..search.informed import astar
 from ..search.limits import Budget, Meter
-from ..search.problem import PackedProblem
+from ..search.problem import PackedProblem, is_packed
 from ..search.result import Result
 from ..search.run import CompiledRun, PackedRun
 from .files import MAX_SIDE
@@ -39,6 +39,11 @@ class GridProblem(PackedProblem):
         if kept[0] != key:
             kept = self._packed = key, self.planner.packed(self.grid.number(self.start), self.grid.number(self.goal))
         return kept[1]
+
+    @property
+    def consistent(self) -> bool:
+        """The grid's own heuristic is; a user's may not be."""
+        return is_packed(self)
 
     def pack(self, state: Cell) -> int:
         return self.grid.number(state)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .. import accel
+from ..inputs import number
 from .containers import Answer, cheapest_routes, no_path, open_list
 from .run import search
 
@@ -48,13 +49,12 @@ def astar(problem: Any) -> Any:
     return best_first(problem, lambda g, h: g + h)
 
 
-@search
-def weighted_astar(problem: Any, weight: float = 2.0, reopen: bool = True) -> Any:
-    """Lowest g + weight * h first. It costs at most `weight` times the optimum.
-
-    If h is consistent, that holds without reopening too.
-    """
-    return best_first(problem, Weighted(weight), reopen)
+def weighted_astar(problem: Any, weight: float = 2.0, reopen: bool | None = None, **limits: Any) -> Any:
+    """Lowest g + weight * h first. It costs at most `weight` times the optimum."""
+    if reopen is None:  # under a consistent h, that promise holds without reopening
+        reopen = not getattr(problem, "consistent", False)
+    priority = Weighted(number(weight, "weight", 0, 1e12))
+    return best_first(problem, priority, reopen, **limits)
 
 
 @accel.compilable

@@ -130,7 +130,8 @@ def search(algorithm: Callable[..., Answer]) -> Callable[..., Any]:
 
         with Budget(name, seconds, max_nodes) as budget:
             if is_packed(problem):
-                ours = algorithm.__module__.startswith("searchlib.") and not any(map(callable, args))
+                code = [algorithm, *(type(arg) for arg in args if callable(arg))]
+                ours = all(part.__module__.startswith("searchlib.") for part in code)
                 fits = ours and (on_a_stack or (problem.size and rule != "alphabetical"))
                 kind = name, type(problem)
                 path, cost = budget.fastest(kind, attempt, slow_nodes=problem.slow_nodes) if fits else attempt(False)

@@ -61,8 +61,9 @@ def test_speeds_agree_on_a_real_map_even_in_too_little_memory(at_both_speeds, mo
     assert interpreted == compiled and compiled.expanded > 100
 
 
-def test_greedy_expands_no_state_twice():
-    trace = record(s.greedy, Grid.load("house-and-garden").problem((2, 2), (2, 97)), 10**6)
+@pytest.mark.parametrize("search", [s.greedy, s.weighted_astar])
+def test_hurried_searches_expand_no_cell_twice(search):
+    trace = record(search, Grid.load("house-and-garden").problem((2, 2), (2, 97)), 10**6)
     assert len({node.state for node in trace.expansions}) == trace.result.expanded > 500
 
 

@@ -27,7 +27,7 @@ def test_keys_reach_the_player_and_it_outlives_its_kernel(lab):
     assert player.pixels() == start
     lab.command("apputils:change-theme", theme="JupyterLab Dark")
     expect(player.root).to_have_css("color-scheme", "dark")
-    assert player.pixels() != start
+    assert player.pixels() != start  # redrawn, with no step taken
 
     lab.command("docmanager:save")
     lab.page.reload()

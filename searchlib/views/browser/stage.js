@@ -23,7 +23,8 @@ export class Stage {
     );
     this.element = element("div", "sl-stage", this.canvas, tools, this.tip);
     this.listen();
-    new ResizeObserver(() => this.film && player.render()).observe(this.canvas);
+    this.watcher = new ResizeObserver(() => this.film && this.canvas.clientWidth && player.render());
+    this.watcher.observe(this.canvas);
   }
 
   load(film) {
@@ -68,6 +69,10 @@ export class Stage {
 
   draw() {
     const { canvas, cursor } = this;
+    if (!canvas.clientWidth) {
+      this.watcher.disconnect(); // hidden, as while JupyterLab changes theme: watching afresh reports its return
+      return this.watcher.observe(canvas);
+    }
     [canvas.width, canvas.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
     const [pen, view] = [canvas.getContext("2d"), this.view(devicePixelRatio)];
     this.paint(pen, view);
