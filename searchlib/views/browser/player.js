@@ -240,7 +240,12 @@ class Player {
 }
 
 export function mount(host, live) {
-  const redraw = () => document.querySelectorAll(".sl-player").forEach((root) => root.player?.render());
+  const renderAll = () => document.querySelectorAll(".sl-player").forEach((root) => root.player?.render());
+  // JupyterLab hides the page for a frame as it changes theme, and a hidden canvas has no size to draw at.
+  const redraw = () => {
+    renderAll();
+    requestAnimationFrame(() => requestAnimationFrame(renderAll));
+  };
   if (!window.searchlibThemeWatcher) {
     window.searchlibThemeWatcher = new MutationObserver(redraw);
     window.searchlibThemeWatcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
