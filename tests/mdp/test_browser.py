@@ -79,7 +79,7 @@ def test_workbench(lab):
         with player.redrawn():
             cell.locator(".widget-readout").nth(slider).fill(value)
             lab.page.keyboard.press("Enter")
-    assert "noise 0, living reward -0.1, discount 1" in player.text("title") and "= 0.800" in player.text("caption")
+    assert "Discount 1, noise 0, living reward -0.1" in player.text("title") and "= 0.800" in player.text("caption")
     plain = player.pixels()
     with player.redrawn():
         cell.get_by_label("Q-values").check()
@@ -97,4 +97,4 @@ def test_workbench(lab):
     assert rows() == ". . . . . . . . . . S ." and "diverge" in player.text("notice")
     player.button("Reset").click()
     player.settle()
-    assert rows() == ". . . +1 . # . -1 S . . ." and "discount 0.9" in player.text("title")
+    assert rows() == ". . . +1 . # . -1 S . . ." and "Discount 0.9" in player.text("title")

@@ -50,8 +50,8 @@ def watch_values(
 class BackupTable:
     """The panel in which one backup is written out."""
 
-    def __init__(self, film: Film, title: str = "Actions") -> None:
-        self.film, self.rows = film, list[int]()
+    def __init__(self, film: Film, title: str = "Actions", wrap: bool = True) -> None:
+        self.film, self.wrap, self.rows = film, wrap, list[int]()
         film.table(title, ["action", "reward + discount × what follows", "Q"], roomy=True)
 
     def write(self, backup: Backup | None) -> None:
@@ -60,7 +60,7 @@ class BackupTable:
         self.rows = []
         for action, q in backup.Q.items() if backup else ():
             assert backup
-            cells = action_name(backup.mdp, action), backup.working(action), figure(q, 3)
+            cells = action_name(backup.mdp, action), backup.working(action, self.wrap), figure(q, 3)
             self.rows.append(self.film.add_row(cells, badge="max" * (action in backup.best)))
 
 
@@ -97,9 +97,9 @@ class SweepFilm:
         policy = StepPolicies(history)[k] if k == len(history) - 1 > 0 else None  # a large map's only arrows
         for state in scene.states:
             if k and scene.detailed:
-                scene.show(state, _look(Backup.at(self.mdp, old, state), k, self.q))
+                self._show(state, _look(Backup.at(self.mdp, old, state), k, self.q))
             else:
-                scene.show(state, look_of(scene, state, V, policy) if policy else Look(V[state]))
+                self._show(state, look_of(scene, state, V, policy) if policy else Look(V[state]))
         name = table_name(k)
         if k == 0:
             self._write(None)
@@ -118,9 +118,13 @@ class SweepFilm:
     def limit(self, solution: Solution) -> None:
         """One more step, which shows V*."""
         for state in self.scene.states:
-            self.scene.show(state, look_of(self.scene, state, solution.values, solution.policy, self.q))
+            self._show(state, look_of(self.scene, state, solution.values, solution.policy, self.q))
         caption = "V*, where the sweeps lead: a backup gives each value back unchanged."
         self.film.step(caption + self._write(solution.values, "V*"), k=np.inf)
+
+    def _show(self, state: Any, look: Look) -> None:
+        """Where the table has the working, a tip would only hide the picture."""
+        self.scene.show(state, look._replace(tip="") if self.table else look)
 
     def _line(self, piece: str) -> str | None:
         return piece if self.film.listing else None
@@ -150,7 +154,7 @@ def backup_film(run: Solution, q: bool) -> Film:
         film.height += 0.35 * max(1, film.height / 3)
     film.legend |= RINGS
     film.source(sweep, backup, q_value)
-    table = BackupTable(film)
+    table = BackupTable(film, wrap=not twin)  # below two maps there is width, and no height
     for k, (old, new) in enumerate(zip(run.history, run.history[1:]), 1):
         names = table_name(k - 1), table_name(k)
         for state in old_scene.states:

@@ -60,7 +60,7 @@ class Workbench(Controls):
             sweeps = SweepFilm(world, history, q, self.focused, span=[solution.values])
             sweeps.limit(solution)
             film = sweeps.film
-        film.title = repr(world).strip("<>")
+        film.title = f"Discount {world.discount:g}, noise {world.noise:g}, living reward {world.living_reward:g}"
         return Player(film, at=min(step, len(film) - 1))
 
     def edit(self, event: Event) -> None:

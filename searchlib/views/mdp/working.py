@@ -1,5 +1,6 @@
 """A Bellman backup, written out with its numbers."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ from ...mdp.gridworld import ARROWS, EXIT, GridWorld
 from ...mdp.rows import TIE
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-LINE = 46  # characters of working, after which it wraps
+LINE = 50  # characters of working, after which it wraps
 
 
 def figure(value: float, decimals: int = 2) -> str:
@@ -70,11 +71,12 @@ class Backup(NamedTuple):
         discount = "" if self.mdp.discount == 1 else f"{short(self.mdp.discount)} × "
         if len({outcome.reward for outcome in outcomes}) > 1:
             terms = [f"{short(p)}×({short(r)} + {discount.replace(' ', '')}{self._worth(s)})" for p, s, r in outcomes]
-            return _summed(terms, wrap)
+            return _summed(terms, LINE if wrap else math.inf)
         reward = short(outcomes[0].reward)
         if not any(self.mdp.actions(outcome.state) for outcome in outcomes):
             return reward + (", and play ends" if len(outcomes) == 1 else "")
-        return f"{reward} + {discount}({_summed([self._term(outcome) for outcome in outcomes], wrap)})"
+        front = f"{reward} + {discount}("
+        return f"{front}{_summed(list(map(self._term, outcomes)), LINE - len(front) if wrap else math.inf)})"
 
     def lines(self) -> str:
         """The whole backup, for a tip."""
@@ -117,11 +119,11 @@ class Backup(NamedTuple):
         return f"({short(value)})" if value < 0 else short(value)
 
 
-def _summed(terms: list[str], wrap: bool) -> str:
+def _summed(terms: list[str], room: float) -> str:
     terms = terms if len(terms) <= 8 else [*terms[:7], f"{len(terms) - 7:,} more"]
     lines = terms[:1]
     for term in terms[1:]:
-        if wrap and len(lines[-1]) + len(term) > LINE:
+        if len(lines[-1]) + len(term) + 3 > room:
             lines.append(f"+ {term}")
         else:
             lines[-1] += f" + {term}"
