@@ -1,6 +1,8 @@
 """A networkx graph as a search problem."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from math import inf
 from typing import Any
 
 from ..errors import InputError
@@ -21,7 +23,12 @@ class GraphProblem(Problem):
         self.check_costs()
 
     def check_costs(self) -> None:
-        for node in self.graph:  # a negative edge that the search never met could still make its answer wrong
+        """A negative edge that the search never met could still make its answer wrong."""
+        edges = (edge for near in self.graph._adj.values() for edge in near.values())
+        with suppress(TypeError):
+            if not self.graph.is_multigraph() and all(0 <= edge.get(self.weight, 1) < inf for edge in edges):
+                return
+        for node in self.graph:  # slower, and it names the edge
             checked_successors(node, self.successors(node))
 
     def successors(self, state: State, parent: State = None) -> list[tuple[State, float]]:
