@@ -38,7 +38,9 @@ class Chase(Game):
 
     def __init__(self, layout: Layout, ghosts: str = "random", step_cost: float = 1) -> None:
         self.layout, self.ghosts = layout, one_of(ghosts, "ghosts", GHOSTS)
-        self.start = Maze(layout.pacman, layout.ghosts, layout.ghosts, (0,) * len(layout.ghosts), layout.food, layout.capsules)
+        self.start = Maze(
+            layout.pacman, layout.ghosts, layout.ghosts, (0,) * len(layout.ghosts), layout.food, layout.capsules
+        )
         self.round = 1 + len(layout.ghosts)  # plies
         self.step_cost = number(step_cost, "step_cost", 0, 1e6)
         self._exits = _exits(layout)

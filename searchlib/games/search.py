@@ -104,7 +104,7 @@ class Algorithm:
         def deeper(*args: Any) -> Any:
             run.ply += 1
             if run.ply > MAX_PLIES:
-                raise InputError(TOO_DEEP)
+                raise RecursionError  # the root reports it, without hundreds of frames
             value = call(*args)
             run.ply -= 1
             return _defined(value)

@@ -62,7 +62,7 @@ class Play(Live):
         self.history.append((before, move))
 
     def act(self, event: Event) -> None:
-        if event.kind == "press" and event.name:
+        if event.kind == "release" and event.name:
             self.move(int(event.name))
         elif event.name == "New game":
             self.state, self.history = self.game.start, []

@@ -1,0 +1,157 @@
+"""The game views: as films, on a saved page and in JupyterLab."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from searchlib import InputError, animate
+from searchlib.games import (
+    Chance,
+    Chase,
+    ConnectFour,
+    DiceRace,
+    Leaf,
+    Max,
+    TicTacToe,
+    Tree,
+    alpha_beta,
+    expectimax,
+    expectiminimax,
+    max_n,
+    star1,
+)
+from searchlib.views import Event
+from searchlib.views.games import Play, replay, show_board, side_by_side
+
+TEXTBOOK = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
+
+
+def written(film):
+    shapes = list(film.shapes)
+    return [shapes[mark[2]].text for mark in film.marks if mark[3] < len(film) <= mark[4]]
+
+
+def test_bounds_and_reasons_are_shown():
+    (film,) = animate(alpha_beta, TEXTBOOK).films
+    assert {"≤ 2", "α 3 ≥ β 2"} <= set(written(film))
+    (step,) = [i for i, caption in enumerate(film.captions) if "MAX is sure of 3 at A" in caption]
+    assert film.listing[film.lines[step]].strip() == "break"
+    assert (film.counts["leaves_seen"][-1], film.counts["leaves_pruned"][-1]) == (7, 2)
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 999), st.booleans())
+def test_predict_mode_says_pruned_exactly_where_the_search_prunes(seed, on_equal):
+    for search, levels in (alpha_beta, None), (star1, "max chance min"):
+        tree = Tree.random((1, 3), (1, 4), values=(0, 5), levels=levels, seed=seed)
+        shown = animate(search, tree, prune_on_equal=on_equal)
+        asked = [q["choices"][0]["right"] for qs in shown.films[0].questions.values() for q in qs if "choices" in q]
+        assert sum(asked) == len({node.path[:-1] for node in shown.result.pruned})
+        assert shown.films[0].counts["leaves_seen"][-1] == search(tree, prune_on_equal=on_equal).leaf_count
+        assert shown.packed()
+
+
+def test_other_rules_and_a_function_of_your_own():
+    tree = Tree(Max([Chance([Leaf(2, "<b>"), 0], [0.75, 0.25], rewards=[4, 0]), 1], edges=["go", "stop"]))
+
+    def discounted(node):
+        values = [(child.reward or 0) + 0.5 * discounted(child) for child in node.children]
+        weights = [child.p for child in node.children]
+        return (
+            node.value if not values else max(values) if None in weights else sum(map(float.__mul__, weights, values))
+        )
+
+    assert {"3.75", "1.88", "go", "<b>", "0.75\nr = 4"} <= set(written(animate(discounted, tree).films[0]))
+    assert "4.5" in written(animate(expectiminimax, tree).films[0])
+    assert "2,5" in written(animate(max_n, Tree([[(9, 1), (2, 5)]])).films[0])
+    assert animate(expectimax, Tree(7)).png() and show_board(DiceRace())._repr_mimebundle_()
+    with pytest.raises(InputError, match="unrolled"):
+        animate(alpha_beta, TicTacToe())
+    with pytest.raises(InputError, match="at most"):
+        animate(alpha_beta, Tree.random(3, 7, seed=0))
+
+
+def test_the_engine_never_loses_and_keeps_its_word():
+    rng = random.Random(0)
+    for game, rounds in (TicTacToe(), 8), (ConnectFour(), 4):
+        play = Play(game, depth=4)
+        for _ in range(rounds):
+            play.handle(Event("button", "New game"), Event("button", "Swap sides"))
+            promised = 99
+            while not game.is_over(play.state):
+                move = rng.choice(game.moves(play.state))
+                words = play.notes(play.state)[move][0]
+                if words.startswith("loss") or promised < 99:
+                    assert int(words.split()[-1]) < promised
+                    promised = int(words.split()[-1])
+                play.handle(Event("release", str(move)))
+            assert promised in (1, 99) and "You win" not in play.player.films[0].captions[0]
+    assert Play(TicTacToe("XX. OO. ...")).notes("XX.OO....")[2][0] == "win in 1"
+    assert Play(ConnectFour("4455"), 4).notes(ConnectFour("4455").start)[3][0] == "win in 2"
+    assert Play(ConnectFour("14455"), 4).notes(ConnectFour("14455").start)[6][0] == "win in 2"
+
+
+@pytest.mark.parametrize(("first", "second", "score"), [("Pruned", "Searched", "✗"), ("Searched", "Pruned", "✓")])
+def test_predict_mode_rejects_over_and_under_pruning(show, first, second, score):
+    player = show(animate(alpha_beta, Tree([3, [2, 9]]), predict=True))
+    verdicts = []
+    for reply in 3, first, 3, 2, second:
+        if player.button("Continue").count():
+            player.button("Continue").click()
+        verdicts.append(player.answer(reply)[0])
+    assert verdicts == ["✓", score, "✓", "✓", score]
+    assert "cannot matter" in player.text("caption") and "MIN" in player.text("table") and player.pixels()
+
+
+def test_side_by_side_and_replays(show):
+    player = show(side_by_side(TEXTBOOK))
+    assert ["worth 3." in player.text("caption", i) for i in range(3)] == [True, True, False]
+    player = show(replay(Chase.load("cloister"), rounds=1))
+    start = player.pixels()
+    player.press("End")
+    assert player.pixels() != start and "Pacman" in player.text("caption")
+
+
+def test_the_editor_and_the_boards_by_mouse(lab):
+    lab.run(
+        "from searchlib.games import *\nfrom searchlib.views.games import Play, TreeEditor",
+        "editor = TreeEditor(Tree([[3, 5], [4, 1]]))\neditor",
+        "small = Play(TicTacToe())\nsmall",
+        "big = Play(ConnectFour(), depth=2)\nbig",
+    )
+
+    def push(player, name):
+        player.button(name).click()
+        player.settle()
+
+    def handle(name):
+        editor.click(*eval(lab.evaluate(f"editor.handles[{name!r}]")))
+        return lab.evaluate("editor.tree")
+
+    editor = lab.player(1)
+    assert "4 of 4" in editor.text("caption")
+    assert handle("− 5 0") == "<Tree [[3, 5], [3, 1]]>" and "3 of 4" in editor.text("caption")
+    assert handle("+ 3 0") == "<Tree [[3, 6], [3, 1]]>" and handle("⇄ 0 0") == "<Tree [[3, 1], [3, 6]]>"
+    for name, seen in ("Best order", "3 of 4"), ("Worst order", "4 of 4"), ("Shuffle", "of 4"), ("Reset", "4 of 4"):
+        push(editor, name)
+        assert seen in editor.text("caption")
+
+    small = lab.player(2)
+    small.click(2.5, 0.5)
+    assert lab.evaluate("small.state") == "'..X.O....'" and "loss in 3" in small.text("table")
+    small.click(1.5, 1.5)
+    assert "not a legal move" in small.text("message")
+    push(small, "Undo")
+    shown = small.pixels()
+    push(small, "Values on/off")
+    assert small.pixels() != shown
+    push(small, "Swap sides")
+    assert lab.evaluate("small.state") == "'X........'"
+
+    big = lab.player(3)
+    big.click(0.5, 3.5)
+    assert lab.evaluate("big.state.rows()[-1][0]") == "'X'" and "engine played column" in big.text("caption")
+    push(big, "New game")
+    assert lab.evaluate("big.history") == "[]" and big.pixels()
