@@ -70,7 +70,7 @@ def position(played: str | Iterable[int]) -> Position:
         raise InputError(f'give the columns played as text, such as "4453", not {played!r}')
     columns = list("".join(played.replace(",", " ").split()) if isinstance(played, str) else played)
     mine = theirs = 0
-    history = []
+    history: list[int] = []
     for column in columns:
         if (not isinstance(column, str | int) and not hasattr(column, "__index__")) or column not in _COLUMNS:
             raise InputError(f"move {len(history) + 1} is {column!r}, but the columns are 1 to 7")

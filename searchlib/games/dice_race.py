@@ -66,7 +66,7 @@ class DiceRace(Game):
     def _plays(self, state: Race) -> dict[Steps, Race]:
         if state in self._known:
             return self._known[state]
-        plays = {}
+        plays: dict[Steps, Race] = {}
         for die in sorted(set(state.roll)):
             rest = list(state.roll)
             rest.remove(die)

@@ -101,6 +101,8 @@ class Algorithm:
         if compiled:
             return compiled_recursion(self.function, through)
 
+        call: Function
+
         def deeper(*args: Any) -> Any:
             run.ply += 1
             if run.ply > MAX_PLIES:

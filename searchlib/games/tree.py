@@ -86,7 +86,7 @@ class Tree(Game):
             leaf = inside[0] if isinstance(inside, list) and inside else getattr(leaf, "value", leaf)
         self.players = len(leaf) if isinstance(leaf, tuple) else 0  # 0: leaves are plain numbers
         names = levels.lower().replace(",", " ").split() if isinstance(levels, str) else levels
-        known = [*PLAYERS, CHANCE, *range(max(2, self.players))]
+        known: list[Any] = [*PLAYERS, CHANCE, *range(max(2, self.players))]
         self.levels = [int(PLAYERS.get(str(n), one_of(n, "a level", known))) for n in names or known[4:]]
         self.nodes: list[Node] = []  # parents before children, left to right
         self.start = self._grow(nested, (), 0, 0)
@@ -185,7 +185,7 @@ class Tree(Game):
 
     def ordered(self, how: str, seed: int | None = None) -> "Tree":
         """The same game with each player's moves in "best" first, "worst" first or "random" order."""
-        rng, worth = random.Random(seed), {}
+        rng, worth = random.Random(seed), dict[Node, float]()
         if one_of(how, "the order", ("best", "worst", "random")) == "random":
             return self.rebuilt(children=lambda node: rng.sample(node.children, len(node.children)))
         if self.players:

@@ -252,7 +252,7 @@ def animate_tree(
     """What `animate` does with a tree. The search is one of the library's, or a recursive function of your own."""
     found = trace(search, tree, **options)
     animation = Animation(tree_film(found, title), at=at, predict=predict, source=len(tree.leaves) <= 12)
-    animation.results = [found]  # type: ignore[list-item]
+    animation.results = [found]
     return animation
 
 
@@ -265,6 +265,6 @@ def side_by_side(
         raise InputError(f"2 to 6 searches fit side by side, not {len(entries)}")
     films = []
     for title, entry in entries:
-        search, own, options = (*entry, {})[:3] if isinstance(entry, tuple) else (entry, tree, {})
-        films.append(tree_film(trace(search, own, **options), title, brief=True))
+        run: tuple[Any, ...] = (*entry, {}) if isinstance(entry, tuple) else (entry, tree, {})
+        films.append(tree_film(trace(run[0], run[1], **run[2]), title, brief=True))
     return Player(*films, at=at)
