@@ -41,7 +41,7 @@ class Tree(NamedTuple):
     pushes: memoryview
     moves: memoryview  # the position's moves, and their keys
     keys: memoryview
-    opts: memoryview
+    advised: memoryview  # each adviser's choice among them, or -1
 
 
 def _search(tree: Tree, board: Board, hauls: Hauls, matching: Matching, meter: Meter) -> int:
@@ -89,10 +89,9 @@ def _among(items: memoryview, count: int, item: int) -> bool:
 @accel.routine
 def _list_moves(tree: Tree, board: Board, hauls: Hauls, matching: Matching, position: int) -> tuple[int, int]:
     """Fill `tree.moves` and `tree.keys`. It returns the heap that they belong in, and how many there are."""
-    layers, vacancies, moves, keys, rocks = tree.layers, tree.vacancies, tree.moves, tree.keys, len(board.rocks)
-    opts = tree.opts
+    layers, vacancies, keys, advised = tree.layers, tree.vacancies, tree.keys, tree.advised
     bound = matching_bound(matching, board)
-    if bound >= NEVER or (opts[0] and walled_off(board)):
+    if bound >= NEVER or walled_off(board):
         return 0, 0
     for layer in range(len(vacancies)):
         vacancies[layer] = tree.sizes[layer]
@@ -100,53 +99,52 @@ def _list_moves(tree: Tree, board: Board, hauls: Hauls, matching: Matching, posi
         vacancies[layers[square]] -= 1
     packed, regions = count_packed(vacancies, tree.sizes), count_regions(board)
     flood(board, board.now[MAN])
-    count, last, packer, opener = 0, -1, -1, -1
-    explorer, nearer = -1, -1
+    count, rock = 0, -1
+    advised[0] = advised[1] = advised[2] = advised[3] = -1
     for push in tree.pushes[: list_pushes(board, tree.pushes, True)]:
-        rock = push >> 2
-        if rock == last:
+        if push >> 2 == rock:
             continue
-        last, origin = rock, board.rocks[rock]
+        rock, origin = push >> 2, board.rocks[push >> 2]
         found = haul(board, hauls, origin, False)
-        elsewhere = regions - regions_around(board, hauls, origin, origin)
+        touching = regions_around(board, hauls, origin, origin)
         others = bound - _cheapest(matching, matching.stances[rock])
+        vacancies[layers[origin]] += 1
         for stance in hauls.stances[1:found]:
-            square = stance >> 2
-            distance = others + _cheapest(matching, stance)
+            square, man, distance = stance >> 2, board.neighbours[stance], others + _cheapest(matching, stance)
             board.move(rock, square)
-            if not frozen(board, square) and distance < NEVER:
-                vacancies[layers[origin]] += 1
-                vacancies[layers[square]] -= 1
-                gain = count_packed(vacancies, tree.sizes) - packed
-                vacancies[layers[origin]] -= 1
-                vacancies[layers[square]] += 1
-                board.move(rock, origin)
-                cut = regions - elsewhere - regions_around(board, hauls, square, origin)
-                moves[count] = (position * 256 + rock) * 65536 + stance
-                keys[count] = key = (
-                    WEIGHT + (rocks - packed - gain) * UNPACKED + (regions - cut) * REGIONS + max(0, distance)
-                )
-                if gain > 0 and (cut >= 0 or opts[1]) and (packer < 0 or key < keys[packer]):
-                    packer = count
-                if cut > 0 and gain >= 0 and (opener < 0 or key % UNPACKED < keys[opener] % UNPACKED):
-                    opener = count
-                if opts[2] and cut >= 0 and gain >= 0 and distance < bound and (nearer < 0 or key < keys[nearer]):
-                    nearer = count
-                if (
-                    opts[3]
-                    and cut >= 0
-                    and gain >= 0
-                    and not board.reaches(board.neighbours[stance])
-                    and board.neighbours[stance] != origin
-                    and (explorer < 0 or key < keys[explorer])
-                ):
-                    explorer = count
-                count += 1
+            lost = distance >= NEVER or frozen(board, square)
             board.move(rock, origin)
-    for advised in (packer, opener, nearer, explorer):
-        if advised >= 0:
-            keys[advised] %= WEIGHT
+            if lost:
+                continue
+            vacancies[layers[square]] -= 1
+            gain = count_packed(vacancies, tree.sizes) - packed
+            vacancies[layers[square]] += 1
+            cut = touching - regions_around(board, hauls, square, origin)
+            tree.moves[count] = (position * 256 + rock) * 65536 + stance
+            unpacked = len(board.rocks) - packed - gain
+            keys[count] = WEIGHT + unpacked * UNPACKED + (regions - cut) * REGIONS + max(0, distance)
+            if gain >= 0 and cut >= 0:
+                _advise(
+                    advised,
+                    keys,
+                    count,
+                    (gain > 0, cut > 0, distance < bound, man != origin and not board.reaches(man)),
+                )
+            count += 1
+        vacancies[layers[origin]] -= 1
+    for move in advised:
+        if move >= 0:
+            keys[move] %= WEIGHT
     return packed * MOST_REGIONS + min(regions, MOST_REGIONS) - 1, count
+
+
+@accel.helper
+def _advise(advised: memoryview, keys: memoryview, move: int, liked: tuple[bool, bool, bool, bool]) -> None:
+    """Four advisers each keep their best move: one that packs, joins regions, nears the goals, or reaches new floor."""
+    for adviser in range(4):
+        scope = UNPACKED if adviser == 1 else WEIGHT  # the one that joins regions does not rank by packing
+        if liked[adviser] and (advised[adviser] < 0 or keys[move] % scope < keys[advised[adviser]] % scope):
+            advised[adviser] = move
 
 
 @accel.routine
@@ -156,9 +154,6 @@ def _cheapest(matching: Matching, stance: int) -> int:
     for goal in range(goals):
         least = min(least, matching.distances[stance * goals + goal] + matching.price[goal])
     return least
-
-
-OPTS = scratch(16)
 
 
 def search_feature_space(level: Level, budget: Budget, memory: int) -> list[Position]:
@@ -173,7 +168,7 @@ def search_feature_space(level: Level, budget: Budget, memory: int) -> list[Posi
             np.empty(capacity, np.int64).data,
             new_heaps(heaps, capacity * MOVES_PER_POSITION),
             *map(scratch, (heaps, layout.size, rocks + 1, rocks + 1, 4 * rocks, *[4 * rocks * layout.size] * 2)),
-            OPTS,
+            scratch(4),
         )
         board, hauls = layout.board(level.start), new_hauls(layout.size)
         position = accel.compiled(_search, compiled)(tree, board, hauls, layout.matching(), budget.meter())

@@ -22,7 +22,7 @@ Fit = Callable[[Examples], Weights]
 Path = list[int]
 
 
-def dead_ends(survey: Survey, weights: Weights, bound: float, cap: float = inf) -> Iterator[tuple[Path, float]]:
+def iteration(survey: Survey, weights: Weights, bound: float, cap: float = inf) -> Iterator[tuple[Path, float]]:
     """One iteration of IDA*, lowest h first. It yields (path, f) at a goal and at each cut-off."""
     w, path, shallowest = survey.vector(weights), Path(), dict[int, int]()
     frontier = [(0, 0, -inf)]  # state, g, h
@@ -45,7 +45,7 @@ def _estimate(survey: Survey, weights: Weights) -> float:
 def _deepen(survey: Survey, weights: Weights, bound: float) -> Path:
     while bound < inf:
         lowest_cut = inf
-        for path, f in dead_ends(survey, weights, bound):
+        for path, f in iteration(survey, weights, bound):
             if survey.is_goal(path[-1]):
                 return path
             lowest_cut = min(lowest_cut, f)
@@ -167,7 +167,7 @@ def learn_online(
         iterations.clear()
         while True:
             before, paths = survey.meter.counts[0], list[Path]()
-            for path, _ in dead_ends(survey, weights, bound, most):
+            for path, _ in iteration(survey, weights, bound, most):
                 paths.append(path.copy())
                 if survey.is_goal(path[-1]):
                     break

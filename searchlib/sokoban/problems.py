@@ -36,6 +36,9 @@ class MoveProblem(Problem):
     def is_goal(self, state: Position) -> bool:
         return self.level.is_solved(state)
 
+    def describe(self, state: Position) -> str:
+        return "man at ({},{})".format(*state.man)
+
 
 @accel.compilable
 class Pushes(NamedTuple):
@@ -154,6 +157,9 @@ class PushProblem(PackedProblem):
 
     def is_goal(self, state: Position) -> bool:
         return self.level.is_solved(state)
+
+    def describe(self, state: Position) -> str:
+        return " ".join(f"({x},{y})" for x, y in sorted(state.rocks))
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_latest": {}}  # memoryviews do not pickle
