@@ -57,7 +57,10 @@ def solve_all(file, seconds, optimal):
         runs[level.name] = solve_within(seconds, level, optimal)
         print(f"{level.name}: {runs[level.name][0]}, {runs[level.name][1]:.2f} s", file=sys.stderr, flush=True)
     solved = {name: (found, took) for name, (found, took) in runs.items() if found and took <= seconds}
-    row = {f"solved in {seconds * share:g} s": sum(t <= seconds * share for _, t in solved.values()) for share in (0.1, 0.3, 1)}
+    row = {
+        f"solved in {seconds * share:g} s": sum(t <= seconds * share for _, t in solved.values())
+        for share in (0.1, 0.3, 1)
+    }
     rate = sum(found.expanded for found, _ in solved.values()) / sum(took for _, took in solved.values())
     report(f"{file}, optimal={optimal}", [{"levels": len(levels), **row, "nodes/s": rate}])
     print("Not solved:", *(name for name in runs if name not in solved))
@@ -65,7 +68,9 @@ def solve_all(file, seconds, optimal):
 
 
 def microban():
-    published = dict(line.split() for line in (data() / "sokoban/microban-optimal-pushes.txt").read_text().splitlines()[1:])
+    published = dict(
+        line.split() for line in (data() / "sokoban/microban-optimal-pushes.txt").read_text().splitlines()[1:]
+    )
     for name, (found, _) in solve_all("microban.xsb", 2, True).items():
         assert found.cost == int(published.get(name, found.cost))
 
@@ -103,8 +108,12 @@ def offline():
         runs = {level: checked(guided_search, level, weights=weights) for level in test}
         gains = [brute[level].expanded / found.expanded for level, found in runs.items()]
         optimal = sum(found.cost == brute[level].cost for level, found in runs.items())
-        rows.append({"weights": name, "median": median(gains), "worst": min(gains), "best": max(gains), "optimal": optimal})
-    report(f"Microban, trained on {len(train)} levels and tested on {len(test)} others: brute force's nodes / nodes", rows)
+        rows.append(
+            {"weights": name, "median": median(gains), "worst": min(gains), "best": max(gains), "optimal": optimal}
+        )
+    report(
+        f"Microban, trained on {len(train)} levels and tested on {len(test)} others: brute force's nodes / nodes", rows
+    )
 
 
 if __name__ == "__main__":

@@ -167,8 +167,7 @@ def search_feature_space(level: Level, budget: Budget, memory: int) -> list[Posi
             new_catalogue(rocks, capacity),
             np.empty(capacity, np.int64).data,
             new_heaps(heaps, capacity * MOVES_PER_POSITION),
-            *map(scratch, (heaps, layout.size, rocks + 1, rocks + 1, 4 * rocks, *[4 * rocks * layout.size] * 2)),
-            scratch(4),
+            *map(scratch, (heaps, layout.size, rocks + 1, rocks + 1, 4 * rocks, *[4 * rocks * layout.size] * 2, 4)),
         )
         board, hauls = layout.board(level.start), new_hauls(layout.size)
         position = accel.compiled(_search, compiled)(tree, board, hauls, layout.matching(), budget.meter())

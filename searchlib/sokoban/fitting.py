@@ -14,7 +14,7 @@ from .level import Level, Position
 from .notation import Solution
 from .survey import checked_features, value_of
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
 
 
 class Examples(NamedTuple):
@@ -38,7 +38,7 @@ class Weights(dict[Feature, float]):
     def predict(self, examples: Examples) -> Array:
         if missing := [name_of(f) for f, weight in self.items() if weight and f not in examples.features]:
             raise InputError(f"these examples were measured without {', '.join(missing)}")
-        return examples.values @ np.array([self.get(feature, 0.0) for feature in examples.features])
+        return np.asarray(examples.values @ [self.get(feature, 0.0) for feature in examples.features])
 
     def __repr__(self) -> str:
         terms = (f"{weight:.2f} {name_of(feature)}" for feature, weight in self.items() if abs(weight) >= 0.005)

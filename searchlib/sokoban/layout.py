@@ -49,7 +49,7 @@ class Layout:
         squares, sides = np.nonzero(self.neighbours)
         _, previous = _shortest_paths(self.size, squares, self.neighbours[squares, sides], return_predecessors=True)
         arrival = (previous[:, :, None] == self.neighbours).argmax(axis=2)
-        return same_side[np.arange(self.size), arrival].clip(0).astype(np.int8)
+        return np.array(same_side[np.arange(self.size), arrival].clip(0), np.int8)
 
     def _distances(self, same_side: NDArray[np.int64]) -> NDArray[np.int32]:
         """[square, side, goal]: the fewest pushes for a lone rock, by a search backwards from the goals."""

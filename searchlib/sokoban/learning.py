@@ -10,10 +10,10 @@ import numpy as np
 
 from ..errors import InputError, LimitReached
 from ..inputs import number, whole_number
-from ..search.limits import Budget
+from ..search.limits import EXPANDED, Budget
 from .features import FEATURES, Feature
 from .fitting import Examples, Weights, checked_weights, examples_from, regression
-from .level import Level, checked_level
+from .level import Level, Position, checked_level
 from .notation import Solution, solution
 from .problems import MEGABYTES
 from .survey import Survey, checked_features
@@ -133,7 +133,7 @@ class Iteration(NamedTuple):
     weights: Weights  # those that guided it
     expanded: int  # so far, this iteration included
     cut_offs: int
-    furthest: Any  # the Position at the end of its longest path
+    furthest: Position  # at the end of its longest path
     depth: int
 
 
@@ -166,12 +166,12 @@ def learn_online(
         weights, bound = Weights(dict.fromkeys(features, 0.0)), 0.0
         iterations.clear()
         while True:
-            before, paths = survey.meter.counts[0], list[Path]()
+            before, paths = survey.meter.counts[EXPANDED], list[Path]()
             for path, _ in iteration(survey, weights, bound, most):
                 paths.append(path.copy())
                 if survey.is_goal(path[-1]):
                     break
-            solved, expanded = bool(paths) and survey.is_goal(paths[-1][-1]), survey.meter.counts[0]
+            solved, expanded = bool(paths) and survey.is_goal(paths[-1][-1]), survey.meter.counts[EXPANDED]
             longest = paths[-1] if solved else max(paths, key=len, default=[0])
             last = survey.position(longest[-1])
             iterations.append(Iteration(bound, weights, expanded, len(paths) - solved, last, len(longest) - 1))

@@ -13,7 +13,11 @@ def corners(level):
     def blocked(*cells):
         return any(cell not in level.floor for cell in cells)
 
-    return {(x, y) for x, y in level.floor - level.goals if blocked((x - 1, y), (x + 1, y)) and blocked((x, y - 1), (x, y + 1))}
+    return {
+        (x, y)
+        for x, y in level.floor - level.goals
+        if blocked((x - 1, y), (x + 1, y)) and blocked((x, y - 1), (x, y + 1))
+    }
 
 
 @pytest.mark.parametrize(

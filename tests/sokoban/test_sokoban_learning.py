@@ -48,7 +48,9 @@ def test_single_rock_is_the_level_with_the_other_rocks_as_walls():
         level = Level(random_board(seed))
         for rock, share in single_rock.shares(level).items():
             floor, at = level.floor - level.start.rocks | {rock}, (level.start.man, frozenset([rock]))
-            fewest = min((fewest_pushes(floor, frozenset([goal])).get(at, 50) for goal in level.goals & floor), default=50)
+            fewest = min(
+                (fewest_pushes(floor, frozenset([goal])).get(at, 50) for goal in level.goals & floor), default=50
+            )
             assert share == fewest
             solved += 0 < fewest < 50
     assert solved > 15
@@ -78,7 +80,10 @@ def test_a_plain_function_is_a_feature_like_any_other(at_both_speeds):
 def test_fits_recover_planted_weights(fit):
     examples = made_up(lambda a, b, _: 7 - a + 2 * b)
     assert list(fit(examples, negative=True).values()) == pytest.approx([-1, 2, 0, 7], abs=1e-6)
-    assert fit(examples)[clumping] == 0 and repr(fit(examples, negative=True)) == "h = -1.00 clumping + 2.00 rock_distances + 7.00"
+    assert (
+        fit(examples)[clumping] == 0
+        and repr(fit(examples, negative=True)) == "h = -1.00 clumping + 2.00 rock_distances + 7.00"
+    )
     assert pickle.loads(pickle.dumps(fit(examples))) == fit(examples)
 
 

@@ -28,7 +28,10 @@ def _named(*names: str) -> list[Level]:
 )
 def _(answers: dict[str, float]) -> None:
     slips: dict[tuple[Any, float], str] = {
-        (degrees_of_freedom, 8 - degrees_of_freedom(SHED)): "That is the pushes that can be made. Take them from 4 × 2.",
+        (
+            degrees_of_freedom,
+            8 - degrees_of_freedom(SHED),
+        ): "That is the pushes that can be made. Take them from 4 × 2.",
         (clumping, clumping(SHED) / 2): "Each rock adds its own distance to the other.",
     }
     for feature in (degrees_of_freedom, rock_distances, clumping):
@@ -36,7 +39,9 @@ def _(answers: dict[str, float]) -> None:
             raise Wrong(f"{feature.__name__} is not {given}. {slips.get((feature, given), feature.__doc__)}")
 
 
-@exercise("12-play", ["Play it with Game(level), and answer with that game's .moves.", "Which goal must be filled first?"])
+@exercise(
+    "12-play", ["Play it with Game(level), and answer with that game's .moves.", "Which goal must be filled first?"]
+)
 def _(moves: str) -> str:
     (level,) = _named("Hallway")
     try:
@@ -70,10 +75,15 @@ def _(function: Callable[[Level], Any]) -> None:
         if stray := theirs - level.floor:
             raise Wrong(f"{min(stray)} is not a floor square (x, y) of this level.", show_level(level))
         if wrongly := sorted(theirs - dead):
-            fault = f"You call {wrongly[0]} dead, yet a rock there can reach a goal. Pruning it could lose every solution."
+            fault = (
+                f"You call {wrongly[0]} dead, yet a rock there can reach a goal. That could lose a solution."
+            )
             raise Wrong(fault, show_level(level, overlay=True))
         if missed := level.floor - _pullable(level) - theirs:
-            raise Wrong(f"You missed {min(missed)}: no pushes take a rock from there to a goal.", show_level(level, overlay=True))
+            raise Wrong(
+                f"You missed {min(missed)}: no pushes take a rock from there to a goal.",
+                show_level(level, overlay=True),
+            )
 
 
 def _pullable(level: Level) -> set[tuple[int, int]]:

@@ -45,7 +45,7 @@ def _routes(level: Level, position: Position) -> Shapes:
     routes = [builtin.route_alone(level, position, rock) for rock in sorted(position.rocks)]
     shifted = [[(x + 0.4 + 0.1 * (i % 3), y + 0.4 + 0.1 * (i % 3)) for x, y in route] for i, route in enumerate(routes)]
     return [
-        (line(*route[:-1], stroke="purple", width=3), arrow(*route[-2:], 0.25, 0, "purple", width=3))
+        (line(*route[:-1], stroke="purple", width=3), arrow(route[-2], route[-1], 0.25, 0, "purple", width=3))
         for route in shifted
         if len(route) > 1
     ]

@@ -7,7 +7,7 @@ import numpy as np
 from ipywidgets import FloatSlider
 
 from ...errors import LimitReached
-from ...sokoban import FEATURES, Level, Weights, guided_search
+from ...sokoban import FEATURES, Level, Position, Weights, guided_search
 from ...sokoban.features import Feature, intercept, name_of
 from ...sokoban.fitting import Examples, checked_weights
 from ...sokoban.learning import OnlineSolution
@@ -22,8 +22,8 @@ SIDE = 8  # of the square that a board is fitted into
 TRIES = 5  # settings of the sliders that stay on show
 
 
-def _fitted(level: Level, position: object = None) -> Shapes:
-    picture = board_picture(level, position)  # type: ignore[arg-type]
+def _fitted(level: Level, position: Position | None = None) -> Shapes:
+    picture = board_picture(level, position)
     scale = SIDE / max(level.width, level.height)
     return moved(picture.shapes, (SIDE - level.width * scale) / 2, (SIDE - level.height * scale) / 2, scale)
 
@@ -51,7 +51,7 @@ def weight_sliders(level: Level, features: Iterable[Feature] = FEATURES[:-1], ma
             words = text(
                 SIDE + 0.7,
                 y,
-                name.replace("h = 0", "h = 0 (brute force)") if name == "h = 0" else name,
+                "h = 0 (brute force)" if name == "h = 0" else name,
                 0.38,
                 14,
                 align="left",

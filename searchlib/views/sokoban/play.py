@@ -52,7 +52,7 @@ def show_solution(solution: Solution | Level, moves: str | None = None) -> Film:
     if isinstance(solution, Solution):
         if not solution.path:
             raise InputError(f"{solution.level!r} has no solution to show")
-        solution, moves = solution.level, solution.moves
+        return show_solution(solution.level, solution.moves)
     level, positions = solution, replay(solution, moves)  # type: ignore[arg-type]
     film, pushes = level_film(level), 0
     film.poster = 0
