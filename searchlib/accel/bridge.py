@@ -133,6 +133,10 @@ def entry_point(function: Any) -> Any:
     return cached(entry, function)
 
 
+def specialised(dispatcher: Any, args: tuple[Any, ...]) -> Any:
+    return dispatcher.compile((types.StarArgTuple.from_types([numba.typeof(arg) for arg in args]),))
+
+
 def cached(entry: Any, function: Any) -> Any:
     """A dispatcher for `entry`, whose machine code is kept on disk under the name of `function`."""
     entry.__qualname__ = f"{function.__module__}.{function.__qualname__}"  # names the cache file

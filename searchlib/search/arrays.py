@@ -156,12 +156,19 @@ class Calendar(NamedTuple):
         heap[place] = entry
 
     def push(self, state: int, f: float) -> None:
+        self.file(self.enter(state, f), f)
+
+    def enter(self, state: int, f: float) -> int:
         header = self.header
         entry = header[PUSHES]
         if entry == len(self.heap):
             raise Full
         header[PUSHES] = entry + 1
         self.keys[2 * entry], self.keys[2 * entry + 1], self.links[2 * entry] = f, self.costs[state], state
+        return entry
+
+    def file(self, entry: int, f: float) -> None:
+        header = self.header
         bucket = self.bucket(f)
         if 0 < bucket - header[NOW] < BUCKETS:
             slot = bucket & BUCKETS - 1
@@ -219,13 +226,13 @@ class Calendar(NamedTuple):
 
 
 @accel.replaces(containers.open_list)
-def _open_list(problem: Any, reached: DenseRoutes) -> Calendar:
+def _open_list(problem: Any, reached: DenseRoutes) -> Any:
     header, floats, ints = problem.space
     size, room = header[SIZE], header[ROOM] - 1
     for i in range(PUSHES, len(header)):
         header[i] = 0
     links = ints[BUCKETS + 2 * size + 1 :]
-    return Calendar(header, reached.costs, floats[size:], links, links[2 * room : 3 * room], ints)
+    return problem.watched(Calendar(header, reached.costs, floats[size:], links, links[2 * room : 3 * room], ints))
 
 
 @accel.compilable

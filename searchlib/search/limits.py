@@ -52,6 +52,11 @@ class Meter(NamedTuple):
         counts[GENERATED] += children
 
 
+def idle_meter() -> Meter:
+    """A meter with no budget and no heartbeat, for work that is sure to be over in a moment."""
+    return Meter(memoryview(array("q", (0, 0, 2**62, 0, 0))))
+
+
 class _Impatient(BaseException):
     """Interpreting has taken long enough. (A student's `except Exception` must not swallow this.)"""
 

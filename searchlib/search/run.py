@@ -93,6 +93,9 @@ class CompiledRun(NamedTuple):
         self.meter.expand(len(actions))
         return accel.results(self.packed, state, actions)
 
+    def watched(self, frontier: T) -> T:
+        return frontier
+
 
 def search(algorithm: Callable[..., Answer]) -> Callable[..., Any]:
     """Make `algorithm(problem, ...)` a public search, which also takes seconds=, max_nodes= and ties=.
