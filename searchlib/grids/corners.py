@@ -57,9 +57,10 @@ class Corners(NamedTuple):
             for d in range(8):
                 n = self.scan(self.cell(state), d, n)
         else:
-            for edge in range(network.first[slot], network.first[slot + 1]):
-                found[n] = network.targets[edge]
-                n += covers(self.boxes[edge], goal)
+            first = network.first[slot]
+            for i, box in enumerate(self.boxes[first : network.first[slot + 1]]):
+                if covers(box, goal):
+                    found[n], n = network.targets[first + i], n + 1
         return found[:n]
 
     def result(self, state: int, child: int) -> tuple[int, float]:

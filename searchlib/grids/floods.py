@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from .. import accel, cache
 from ..search.arrays import Workspace, in_workspace
 from ..search.informed import dijkstra
-from ..search.limits import Budget, Meter
+from ..search.limits import Budget, Meter, idle_meter
 from .boxes import NOWHERE, union
-from .planner import run_of
+from .open_lists import run_of
 
 FORMAT = b"goal bounds 1"
 SMALL = 2_000_000  # nodes times edges: a job below this is not worth a file, or a second core
@@ -79,7 +79,7 @@ def flood_from_each(flood: Flood, end: int, boxes: memoryview, floods: Meter, no
         edges = range(first[slots * node], first[slots * (node + 1)])
         for edge in edges:
             flood.boxes[targets[edge]] = NOWHERE
-        dijkstra(run_of(Flood(node, *flood[1:]), nodes, space))
+        dijkstra(run_of(Flood(node, *flood[1:]), nodes, space, 0))
         for edge in edges:
             boxes[edge] = flood.boxes[targets[edge]]
         floods.expand(0)
@@ -100,9 +100,9 @@ def bound_edges(
             scratch = np.zeros(count, np.int32).data, np.zeros(count, np.int64).data
             flood, floods = Flood(begin, network, costs.data, first_costs.data, *scratch), budget.meter()  # type: ignore[arg-type]
             kernel = accel.compiled(flood_from_each, compiled)
-            with Budget("flood") as own:
-                nodes = own.meter()
-                in_workspace(lambda space: kernel(flood, end, boxes.data, floods, nodes, space), count, "fifo", grain)
+            in_workspace(
+                lambda space: kernel(flood, end, boxes.data, floods, idle_meter(), space), count, "fifo", grain
+            )
 
         with Budget("goal bounds", seconds, total=count, unit="floods") as budget:
             if large:

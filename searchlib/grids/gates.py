@@ -48,7 +48,7 @@ class Gates(Planner):
         now._always = (now.grid.exits & ~self._all_shut.grid.exits).ravel()  # the steps that an open gate adds
         for name in self.gates.keys() - shut:
             now._always |= self._signposts[name]
-        self._now, self.grid, self.shut_gates = now, now.grid, shut
+        self._now, self.grid, self.shut_gates, self._desks = now, now.grid, shut, None
 
     def _with_shut(self, names: Iterable[Hashable]) -> Grid:
         grid = self._all_open

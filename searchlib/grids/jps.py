@@ -14,6 +14,7 @@ from .floods import Network, bound_edges
 from .grid import Grid, checked_grid
 from .jumps import CASES, Jumps, Lookup, Scanner, jump_table, primary_jump_points, run_lengths
 from .moves import COMPASS, DIAGONAL
+from .open_lists import FAST_STACK
 from .planner import Cell, GridProblem, Planner
 
 
@@ -38,7 +39,7 @@ def room(size: int) -> memoryview:
 class JumpPointSearch(Planner):
     """Jump point search (Harabor and Grastien, 2011): nothing is prepared, and each jump is found by scanning."""
 
-    grain = 4.0
+    grain, tricks = 4.0, FAST_STACK
 
     def __init__(self, grid: Grid) -> None:
         self.grid, self.size = plain_grid(grid, "jump point search"), grid.size
@@ -57,7 +58,7 @@ class JPSPlus(Planner):
     With `goal_bounds` it searches `graph`, a JumpPointGraph with a box on each edge, and takes its options.
     """
 
-    grain = 4.0
+    grain, tricks = 4.0, FAST_STACK
 
     def __init__(self, grid: Grid, goal_bounds: bool = False, **options: Any) -> None:
         self.grid, self.goal_bounds = plain_grid(grid, "JPS+"), bool(goal_bounds)
@@ -68,7 +69,7 @@ class JPSPlus(Planner):
         self.ruler = Lookup(grid.exits.reshape(-1).data, self.table.reshape(-1).data, CASES)
         self.size, self.nbytes = grid.size, self.table.nbytes
         if self.graph:
-            self.size, self.nbytes, self.grain = self.graph.size, self.graph.nbytes, self.graph.grain
+            self.size, self.nbytes = self.graph.size, self.graph.nbytes
 
     def jumps(self, cell: Cell) -> dict[str, int]:
         """A cell's eight numbers: n > 0 steps to a jump point, or -n steps and then a wall."""
@@ -116,6 +117,7 @@ class CornerProblem(GridProblem):
 class CornerGraph(Planner):
     """What the two graphs of corners share. `seconds` limits the floods, and `cached=False` repeats them."""
 
+    grain, tricks = 4.0, FAST_STACK
     slots: int
 
     def __init__(
@@ -134,7 +136,6 @@ class CornerGraph(Planner):
         if goal_bounds:
             network, boxes = self._bound(network, seconds, cached, **ties)
         self._graph = Corners(0, 0, 0, 0, *self._fixed, network, boxes.data, room(1))
-        self.grain = 0.0 if goal_bounds else 4.0
         self.nbytes = sum(part.nbytes for part in (self.table, numbers, *network[1:])) + goal_bounds * boxes.nbytes
 
     def _table(self, corners: NDArray[np.bool_]) -> NDArray[np.int16]:

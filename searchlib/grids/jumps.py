@@ -115,13 +115,13 @@ class Lookup(NamedTuple):
 
     exits: memoryview
     table: memoryview
-    cases: memoryview
+    cases: memoryview  # CASES; or empty, to see what that table saves
 
     def distance(self, cell: int, d: int) -> int:
         return self.table[8 * cell + d]
 
     def turns(self, cell: int, d: int) -> int:
-        return self.cases[256 * d + self.exits[cell]]
+        return self.cases[256 * d + self.exits[cell]] if len(self.cases) else onward(self.exits[cell], d)
 
 
 @accel.compilable

@@ -1,9 +1,10 @@
 """What every way of finding paths on a grid offers: one problem, one path, or many distances."""
 
-import functools
+import struct
+from array import array
 from collections.abc import Iterable
+from contextlib import suppress
 from threading import get_ident
-from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,18 +12,19 @@ from numpy.typing import NDArray
 
 from .. import accel, rules
 from ..errors import InputError
-from ..search.arrays import Workspace, in_workspace, ties_of
+from ..search.arrays import Workspace, in_workspace
 from ..search.informed import astar
-from ..search.limits import Budget, Meter
+from ..search.limits import EXPANDED, GENERATED, Budget, Meter, idle_meter
 from ..search.problem import PackedProblem, is_packed
 from ..search.result import Result
-from ..search.run import CompiledRun, PackedRun
-from .files import MAX_SIDE
+from .open_lists import run_of
 
 if TYPE_CHECKING:
     from .grid import Grid
 
 Cell = tuple[int, int]
+PAIR = struct.Struct("hh")
+BRIEF = 2**21  # a compiled search of this many states is over before anyone could interrupt it
 
 
 class GridProblem(PackedProblem):
@@ -76,7 +78,9 @@ class Planner:
     grid: "Grid"
     size: int  # see PackedProblem
     grain = 0.0
+    tricks = 0  # see open_lists.py
     nbytes = 0  # the memory that its preprocessing takes
+    _desks: "list[Desk] | None" = None  # those not in use, once this planner runs compiled
 
     def packed(self, start: int, goal: int) -> Any:
         raise NotImplementedError
@@ -105,11 +109,21 @@ class Planner:
             problem = self.problem(start, goal)
             found: Result = astar(problem, seconds=seconds, max_nodes=max_nodes, ties=ties)
             return Result(problem.walk(found.path), found.cost, found.expanded, found.generated)
-        start, goal = self.ends(start, goal)
-        grid, cost = self.grid, np.empty(1)
-        ends = np.array((grid.number(start, "start"), grid.number(goal, "goal")))
+        if start is None or goal is None:
+            start, goal = self.ends(start, goal)
+        first, last = self.grid.number(start, "start"), self.grid.number(goal, "goal")
+        desks = self._desks
+        if desks is not None and seconds is None and max_nodes is None and accel.available():
+            try:
+                desk = desks.pop()
+            except IndexError:
+                desk = Desk(self, first, last)
+            result = desk.find_path(first, last)
+            desks.append(desk)
+            return result
+        cost = np.empty(1)
         with Budget("find_path", seconds, max_nodes) as budget:
-            cells = self._answer(ends, cost, True, budget)
+            cells = self._answer(np.array((first, last)), cost, True, budget)
         return Result(as_cells(cells), cost.item(), budget.expanded, budget.generated)
 
     def distances(self, pairs: Iterable[tuple[Cell, Cell]], **limits: Any) -> list[float]:
@@ -127,14 +141,23 @@ class Planner:
         def attempt(compiled: bool) -> Any:
             def work(space: Workspace) -> Any:
                 budget.restart()
-                return accel.compiled(answer, compiled)(packed, ends.data, costs.data, walk, budget.meter(), space)
+                return accel.compiled(answer, compiled)(
+                    packed, ends.data, costs.data, walk, self.tricks, budget.meter(), space
+                )
 
+            if compiled and self._desks is None and self.size <= BRIEF:
+                self._desks = []
             return in_workspace(work, self.size if compiled else 0, grain=self.grain)
 
         return budget.fastest(type(packed), attempt, patient=self.nbytes < 2**18)
 
     def _numbers(self, pairs: list[Any]) -> NDArray[np.int64]:
         grid = self.grid
+        with suppress(TypeError, ValueError, OverflowError):  # many good pairs at once; the rest one by one
+            xy = np.frombuffer(array("q", [v for (x, y), (u, w) in pairs for v in (x, y, u, w)]), np.int64)
+            ends = np.ravel_multi_index((xy[1::2], xy[::2]), grid.free.shape)
+            if grid.free.take(ends).all():
+                return ends
         try:
             numbers = [n for a, b, *_ in pairs for n in (grid.number(a, "start"), grid.number(b, "goal"))]
         except InputError:
@@ -143,53 +166,59 @@ class Planner:
             raise InputError("distances takes a list of (start, goal) pairs") from None
         return np.array(numbers, np.int64)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_desks": None}
+
     def __repr__(self) -> str:
         bounds = " with goal bounds" * getattr(self, "goal_bounds", False)
         return f"<{type(self).__name__}{bounds} on a {self.grid.width}x{self.grid.height} grid>"
 
 
-def run_of(packed: Any, meter: Meter, space: Workspace) -> Any:
-    """A packed problem, ready for an algorithm that a kernel calls. So one kernel serves both speeds."""
-    return PackedRun(SimpleNamespace(packed=lambda: packed, prunes_cycles=False), meter, ties_of(space))
+class Desk:
+    """All that one compiled query needs, laid out beforehand: a search may take less time than its setting up."""
+
+    def __init__(self, planner: Planner, start: int, goal: int) -> None:
+        self.ends, self.cost, self.meter = np.array((start, goal)).data, np.empty(1).data, idle_meter()
+        self.size, self.grain = planner.size, planner.grain
+        self.arguments = planner.packed(start, goal), self.ends, self.cost, True, planner.tricks, self.meter
+        self.kernel = in_workspace(lambda space: accel.specialised(answer, *self.arguments, space), self.size)
+
+    def work(self, space: Workspace) -> Any:
+        self.meter.counts[EXPANDED] = self.meter.counts[GENERATED] = 0
+        return self.kernel((*self.arguments, space))
+
+    def find_path(self, start: int, goal: int) -> Result:
+        self.ends[0], self.ends[1] = start, goal
+        cells, counts = in_workspace(self.work, self.size, "deepest", self.grain), self.meter.counts
+        return Result(as_cells(cells), self.cost[0], counts[EXPANDED], counts[GENERATED])
 
 
-@accel.replaces(run_of)
-def _compiled_run_of(packed: Any, meter: Meter, space: Workspace) -> CompiledRun:
-    return CompiledRun(packed.start, packed, meter, space)
-
-
-def answer(packed: Any, ends: memoryview, costs: Any, walk: bool, meter: Meter, space: Workspace) -> Any:
+def answer(packed: Any, ends: memoryview, costs: Any, walk: bool, tricks: int, meter: Meter, space: Workspace) -> Any:
     """Fill in the cost between each two `ends`. With `walk`, give every cell of the last path."""
     cells = [0][:0]
     for i in range(len(costs)):
         query = packed.aimed(ends[2 * i], ends[2 * i + 1])
-        path, costs[i] = astar(run_of(query, meter, space))
+        path, costs[i] = astar(run_of(query, meter, space, tricks))
         if walk:
             cells = [query.cell(state) for state in path]
     return every_cell(cells, packed.width)
 
 
 @accel.routine
-def every_cell(stops: list[int], width: int) -> NDArray[np.int64]:
-    """A row of x and a row of y, for the walk through these cells that takes its diagonals first."""
+def every_cell(stops: list[int], width: int) -> NDArray[np.int16]:
+    """x, y, x, y, ... for the walk through these cells that takes its diagonals first."""
     length = min(1, len(stops))
     for i in range(1, len(stops)):
         a, b = stops[i - 1], stops[i]
         length += max(abs(a % width - b % width), abs(a // width - b // width))
-    cells, n, x, y = np.empty((2, length), np.int64), 0, 0, 0
+    cells, n, x, y = np.empty(2 * length, np.int16), 0, 0, 0
     for stop in stops:
         u, v = stop % width, stop // width
         while n == 0 or x != u or y != v:
             x, y = (x + (u > x) - (u < x), y + (v > y) - (v < y)) if n else (u, v)
-            cells[0, n], cells[1, n], n = x, y, n + 1
+            cells[n], cells[n + 1], n = x, y, n + 2
     return cells
 
 
-@functools.cache
-def _coordinates() -> NDArray[Any]:
-    return np.arange(MAX_SIDE).astype(object)
-
-
-def as_cells(rows: NDArray[np.int64]) -> list[Cell]:
-    """Sharing ready-made integers takes half the time of making them."""
-    return list(zip(*_coordinates().take(rows).tolist()))
+def as_cells(coordinates: Any) -> list[Cell]:
+    return list(PAIR.iter_unpack(coordinates))

@@ -1,0 +1,105 @@
+"""Two tricks for a compiled open list, from Rabin's JPS+. Neither changes the order in which states leave.
+
+They hold for A* under a consistent heuristic with exact sums, when ties go to the deepest state.
+"""
+
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+from .. import accel
+from ..search.arrays import HEAPED, MARKS, Calendar, Workspace, ties_of
+from ..search.limits import Meter
+from ..search.run import CompiledRun, PackedRun
+
+FAST_STACK, UNSORTED = 1, 2
+TOP, LAST = MARKS, MARKS + 1  # entries; 0, the start's, also means an empty stack
+
+
+@accel.compilable
+class Tricks(NamedTuple):
+    """A Calendar with a stack in front of it, or with its heap left unsorted, or both."""
+
+    plain: Calendar
+    tricks: int
+
+    def push(self, state: int, f: float) -> None:
+        plain, header = self.plain, self.plain.header
+        entry = plain.enter(state, f)
+        if self.tricks & FAST_STACK and entry and f <= plain.keys[2 * header[LAST]]:
+            self.stack(entry)  # nothing open has a lower f than its parent had
+        elif self.tricks & UNSORTED:
+            plain.heap[header[HEAPED]] = entry
+            header[HEAPED] += 1
+        else:
+            plain.file(entry, f)
+
+    def stack(self, entry: int) -> None:
+        """Only a deeper sibling can belong above it."""
+        links, above, below = self.plain.links, 0, self.plain.header[TOP]
+        while below and self.plain.before(below, entry):
+            above, below = below, links[2 * below + 1]
+        links[2 * entry + 1] = below
+        if above:
+            links[2 * above + 1] = entry
+        else:
+            self.plain.header[TOP] = entry
+
+    def __bool__(self) -> bool:
+        """Find the next state, and note its entry."""
+        plain, header, heap = self.plain, self.plain.header, self.plain.heap
+        if header[TOP]:
+            header[LAST] = header[TOP]
+            return True
+        if not self.tricks & UNSORTED:
+            found = bool(plain)
+            header[LAST] = heap[0]
+            return found
+        while header[HEAPED]:
+            best, end = 0, header[HEAPED] - 1
+            for place in range(1, end + 1):
+                if plain.before(heap[place], heap[best]):
+                    best = place
+            header[LAST], heap[best], header[HEAPED] = heap[best], heap[end], end
+            if not plain.replaced(header[LAST]):
+                return True
+        return False
+
+    def pop(self) -> int:
+        header, links = self.plain.header, self.plain.links
+        if header[TOP]:
+            header[TOP] = links[2 * header[TOP] + 1]
+        elif not self.tricks & UNSORTED:
+            self.plain.pop()
+        return links[2 * header[LAST]] + 0
+
+
+@accel.compilable
+class TunedRun(NamedTuple):
+    """A CompiledRun whose open list has tricks."""
+
+    start: int
+    space: Workspace
+    run: CompiledRun
+    tricks: int
+
+    def is_goal(self, state: int) -> Any:
+        return self.run.is_goal(state)
+
+    def heuristic(self, state: int) -> Any:
+        return self.run.heuristic(state)
+
+    def successors(self, state: int, parent: int) -> Any:
+        return self.run.successors(state, parent)
+
+    def watched(self, frontier: Calendar) -> Tricks:
+        return Tricks(frontier, self.tricks)
+
+
+def run_of(packed: Any, meter: Meter, space: Workspace, tricks: int) -> Any:
+    """A packed problem, ready for an algorithm that a kernel calls. So one kernel serves both speeds."""
+    return PackedRun(SimpleNamespace(packed=lambda: packed, prunes_cycles=False), meter, ties_of(space))
+
+
+@accel.replaces(run_of)
+def _compiled_run_of(packed: Any, meter: Meter, space: Workspace, tricks: int) -> TunedRun:
+    return TunedRun(packed.start, space, CompiledRun(packed.start, packed, meter, space), tricks)
