@@ -72,9 +72,18 @@ class Steps(NamedTuple):
 
 def network_of(xs: Any, ys: Any, sources: Any, targets: Any) -> Network:
     """Nodes at whole-number positions, and edges in order of their source."""
-    first = np.searchsorted(sources, np.arange(len(xs) + 1))
-    places, first, targets = (np.asarray(part, np.int32).data for part in (ys << 16 | xs, first, targets))
+    parts = ys << 16 | xs, np.searchsorted(sources, np.arange(len(xs) + 1)), targets
+    places, first, targets = (np.asarray(part, np.int32).data for part in parts)
     return Network(1, places, first, box_at(xs.astype(np.int64), ys.astype(np.int64)).data, targets)
+
+
+def grid_network(grid: Grid, diagonal_first: bool) -> tuple[Steps, Network, NDArray[np.int64]]:
+    """The steps, a network whose nodes are the free cells in order, and each step's nudges."""
+    if diagonal_first and not grid.uniform:
+        raise InputError("diagonal_first needs cells that all cost 1, and this grid has terrain costs")
+    steps, (ys, xs), numbers = Steps.of(grid), np.nonzero(grid.free), np.cumsum(grid.free) - 1
+    network = network_of(xs, ys, numbers[steps.cells], numbers[steps.targets])
+    return steps, network, steps.directions % 2 * diagonal_first
 
 
 class GoalBounds(Planner):
@@ -88,12 +97,7 @@ class GoalBounds(Planner):
         self, grid: Grid, diagonal_first: bool = False, seconds: float | None = None, cached: bool = True
     ) -> None:
         self.grid, self.size, self.grain = checked_grid(grid), grid.size, grid.grain
-        if diagonal_first and not grid.uniform:
-            raise InputError("diagonal_first needs cells that all cost 1, and this grid has terrain costs")
-        steps, (ys, xs) = Steps.of(grid), np.nonzero(grid.free)
-        numbers = np.cumsum(grid.free) - 1
-        network = network_of(xs, ys, numbers[steps.cells], numbers[steps.targets])
-        nudges = steps.directions % 2 * diagonal_first
+        steps, network, nudges = grid_network(grid, diagonal_first)
         self._boxes = np.zeros(8 * grid.size, np.int64)
         self._boxes[8 * steps.cells + steps.directions] = bound_edges(network, steps.costs, nudges, seconds, cached)
         self._always, self.nbytes = np.zeros(grid.size, np.uint8), self._boxes.nbytes

@@ -8,11 +8,19 @@ from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from .. import accel
 from ..errors import InputError
+from ..search.arrays import in_workspace
+from ..search.informed import dijkstra
+from ..search.limits import idle_meter
+from .bounds import Steps, grid_network
+from .floods import NUDGE, TIES, Flood
 from .grid import Grid
 from .jps import JPSPlus
-from .open_lists import FAST_STACK, UNSORTED
+from .jumps import heading
+from .open_lists import FAST_STACK, UNSORTED, run_of
 from .planner import Cell, Planner
 
 Pairs = Sequence[tuple[Cell, Cell]]
@@ -31,6 +39,27 @@ def random_pairs(grid: Grid, count: int, seed: int = 0) -> list[tuple[Cell, Cell
     if not cells:
         raise InputError("this grid has no free cell")
     return [(rng.choice(cells), rng.choice(cells)) for _ in range(count)]
+
+
+def as_networkx(grid: Grid) -> Any:
+    """The grid as a directed graph of cells, with `pos` and `weight`."""
+    import networkx as nx
+
+    graph, steps = nx.DiGraph(), Steps.of(grid)
+    graph.add_nodes_from((cell, {"pos": cell}) for cell in grid.cells())
+    ends = (zip((n % grid.width).tolist(), (n // grid.width).tolist()) for n in (steps.cells, steps.targets))
+    graph.add_weighted_edges_from(zip(*ends, steps.costs.tolist()))
+    return graph
+
+
+def first_steps(grid: Grid, cell: Cell, diagonal_first: bool = False) -> dict[Cell, int]:
+    """The flood that GoalBounds makes from `cell`: each cell as it is closed, with the direction of its first step."""
+    (steps, network, nudges), cells, (x, y) = grid_network(grid, diagonal_first), grid.cells(), grid.cell(cell)
+    notes: Any = {}
+    costs = steps.costs.tolist(), (steps.costs - NUDGE * nudges).tolist()
+    flood = Flood(cells.index((x, y)), network, *costs, notes, np.zeros(len(cells), np.int64).data)
+    in_workspace(lambda space: dijkstra(run_of(flood, idle_meter(), space, 0)), 0, TIES)
+    return {cells[n]: heading(cells[step][0] - x, cells[step][1] - y) for n, step in notes.items() if n != flood.start}
 
 
 def query_seconds(planner: Planner, pairs: Pairs) -> float:

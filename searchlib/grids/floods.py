@@ -13,6 +13,7 @@ from ..search.limits import Budget, Meter, idle_meter
 from .boxes import NOWHERE, union
 from .open_lists import run_of
 
+TIES = "fifo"
 FORMAT = b"goal bounds 1"
 SMALL = 2_000_000  # nodes times edges: a job below this is not worth a file, or a second core
 NUDGE = 2.0**-30  # breaks a tie between paths, and is far less than any real difference in octile cost
@@ -100,9 +101,7 @@ def bound_edges(
             scratch = np.zeros(count, np.int32).data, np.zeros(count, np.int64).data
             flood, floods = Flood(begin, network, costs.data, first_costs.data, *scratch), budget.meter()  # type: ignore[arg-type]
             kernel = accel.compiled(flood_from_each, compiled)
-            in_workspace(
-                lambda space: kernel(flood, end, boxes.data, floods, idle_meter(), space), count, "fifo", grain
-            )
+            in_workspace(lambda space: kernel(flood, end, boxes.data, floods, idle_meter(), space), count, TIES, grain)
 
         with Budget("goal bounds", seconds, total=count, unit="floods") as budget:
             if large:

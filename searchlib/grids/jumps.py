@@ -71,7 +71,7 @@ def run_lengths(exits: NDArray[np.uint8], d: int, stops: NDArray[np.bool_]) -> N
     lines = runs
     if dy == 0:  # work by columns instead of by rows
         lines, legal, stops, dx, dy = runs.T, legal.T, stops.T, dy, dx
-    across = slice(1 + dx, lines.shape[1] - 1 + dx)
+    across = slice(1 + dx, len(lines[0]) - 1 + dx)
     for y in range(1, len(lines) - 1)[::-dy]:  # against the direction, so that the line ahead is done
         ahead = lines[y + dy, across]
         longer = np.where(ahead > 0, ahead + 1, ahead - 1)

@@ -16,6 +16,13 @@ def centre(cell: Cell) -> Point:
     return cell[0] + 0.5, cell[1] + 0.5
 
 
+def bend(a: Cell, b: Cell) -> Cell:
+    """Where the walk from a to b that takes its diagonals first goes straight."""
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    slant = min(abs(dx), abs(dy))
+    return a[0] + (slant if dx > 0 else -slant), a[1] + (slant if dy > 0 else -slant)
+
+
 def is_small(grid: Grid) -> bool:
     """Is there room to write in a cell?"""
     return bool(grid.width <= 22 and grid.height <= 16)

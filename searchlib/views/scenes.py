@@ -16,7 +16,7 @@ from ..search.result import show
 from ..search.steps import Node
 from .film import Film
 from .layout import graph_layout, tree_layout
-from .maps import PATH_KEY, centre, endpoints, is_small, map_film
+from .maps import PATH_KEY, bend, centre, endpoints, is_small, map_film
 from .shapes import Picture, Point, Shape, Shapes, arrow, box, disc, line, moved, text
 
 LOOKS: dict[str, dict[str, Any]] = {  # the outline differs as well as the colour
@@ -135,7 +135,10 @@ class GridScene(Scene):
             missing.append(ancestor)
             ancestor = ancestor.parent
         for link in reversed(missing):
-            self.trails[link] = self.film.trail(self.trails[link.parent], *self.place(link), width=3.5)
+            trail = self.trails[link.parent]
+            if link.parent and (turn := bend(link.parent.state, link.state)) not in (link.parent.state, link.state):
+                trail = self.film.trail(trail, *centre(turn))  # an edge between two corners is no straight line
+            self.trails[link] = self.film.trail(trail, *self.place(link), width=3.5)
         self.film.draw("route", self.trails[node], layer=1)
         ring = None
         if node and len(self.trails) < 20_000:  # in a longer run the end of the route is mark enough

@@ -29,7 +29,7 @@ def test_boxes_by_hand_and_that_they_prune():
     horseshoe = Grid.from_text("....\n.@@.\n..@.")
     assert GoalBounds(horseshoe).boxes((1, 0)) == {"E": (2, 0, 3, 2), "W": (0, 0, 1, 2)}
     assert GoalBounds(Grid(np.ones((5, 5))), diagonal_first=True).boxes((2, 2))["E"] == (3, 2, 4, 2)
-    grid = Grid.load("wall")
+    grid = Grid.load("cloister")
     assert GoalBounds(grid).find_path().expanded < grid.find_path().expanded / 2
 
 

@@ -59,8 +59,19 @@ def test_the_tie_trap_in_every_orientation(name):
 @compiled_only
 @pytest.mark.parametrize(
     "name",
-    "dao/arena dao/den312d dao/lak303d dao/brc202d cities/Berlin_0_256 bg512/AR0011SR wc3maps512/battleground "
-    "rooms/32room_000 mazes/maze512-16-0 sc1/AcrosstheCape sc1/ArcticStation".split(),
+    [
+        "dao/arena",
+        "dao/den312d",
+        "dao/lak303d",
+        "dao/brc202d",
+        "cities/Berlin_0_256",
+        "bg512/AR0011SR",
+        "wc3maps512/battleground",
+        "rooms/32room_000",
+        "mazes/maze512-16-0",
+        "sc1/AcrosstheCape",
+        "sc1/ArcticStation",
+    ],
 )
 def test_scenario_files(data, name):
     grid, rows = Grid.load(data / f"movingai/{name}.map"), load_scenarios(data / f"movingai/{name}.map.scen")

@@ -1,0 +1,108 @@
+"""The pictures of jump points and bounds: what they say, and their controls in JupyterLab."""
+
+import pytest
+
+from searchlib import InputError
+from searchlib.course import check
+from searchlib.grids import GoalBounds, Grid, JPSPlus
+from searchlib.grids.moves import COMPASS
+from searchlib.views import jumps
+
+YARD, CLOISTER = Grid.load("yard"), Grid.load("cloister")
+
+
+def test_the_flood_that_is_shown_makes_the_boxes_that_are_used():
+    for diagonal_first in (False, True):
+        bounds = GoalBounds(CLOISTER, diagonal_first)
+        for cell in CLOISTER.cells()[::19]:
+            film = jumps.flood_film(CLOISTER, cell, diagonal_first)
+            shown = {row[5][0].split()[1]: row[5][1:] for row in film.rows}
+            assert shown == {d: [f"{b[0]} to {b[2]}", f"{b[1]} to {b[3]}"] for d, b in bounds.boxes(cell).items()}
+
+
+def test_films_count_rightly_and_refuse_what_they_cannot_draw():
+    assert len(jumps.equivalent_paths(Grid.from_text("....G\n.....\nS....")).films[0]) == 6
+    assert len(jumps.canonical_paths(YARD).films[0]) == len(YARD.cells())
+    assert len(jumps.jump_film(YARD)) == JPSPlus(YARD).find_path().expanded + 2
+    assert {result.cost for result in jumps.planner_race(CLOISTER).results} == {CLOISTER.find_path().cost}
+    plain, bounded = jumps.mesh_race(CLOISTER, CLOISTER.start, CLOISTER.goal, largest=2).films
+    assert plain.captions[-1] == bounded.captions[-1] and len(bounded) < len(plain)
+    with pytest.raises(InputError, match="up to 600 cells"):
+        jumps.table_film(Grid.load("dungeon"))
+    with pytest.raises(InputError, match="no path"):
+        jumps.equivalent_paths(Grid.from_text("S@G"))
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "diagnosis"),
+    [
+        ("06-table", dict(zip(COMPASS, (1, 1, -1, 1, 2, 0, 2, -1))), "Check the sign"),
+        ("06-table", dict(zip(COMPASS, (-1, 1, -1, 1, 1, 0, 2, -1))), "one step past"),
+        ("06-trace", [(0, 0), (1, 1)], "does not stop there"),
+        ("06-trace", [(0, 0), (2, 2), (4, 2), (4, 0), (6, 0), (6, 2)], "popped before"),
+        ("06-jump", lambda free, cell, step: 0, "the table has"),
+        ("06-worst", "S..........G", "at least 10"),
+        ("06-worst", "S@G", "no path"),
+        ("07-box", (1, 0, 4, 2), "bottom side leaves out"),
+        ("07-box", (0, 0, 4, 3), "prunes less"),
+        ("07-flood", lambda graph, node: {}, "you gave None"),
+        ("07-leak", "S..G", "half as many again"),
+        ("07-leak", "....", "endpoints"),
+    ],
+)
+def test_near_misses_are_diagnosed(name, answer, diagnosis):
+    feedback = check(name, answer)
+    assert feedback.status == "wrong" and diagnosis in feedback.message
+
+
+def test_the_table_in_a_browser(show):
+    player = show(jumps.table_film(YARD))
+    empty = player.pixels()
+    player.press("End")
+    player.hover(2.5, 1.5)
+    assert player.pixels() != empty and "Pass 4" in player.text("caption")
+    assert all(f"{name} {n}:" in player.text("tip") for name, n in JPSPlus(YARD).jumps((2, 1)).items())
+
+
+def test_every_control_in_jupyterlab(lab):
+    setup = """
+from searchlib.grids import Gates, Grid
+from searchlib.views.jumps import *
+ring = Grid.from_text("S...G\\n.@@@.\\n.....")
+"""
+    gates = "GateKeeper(Gates(ring, {'top': [(2, 0)]}))"
+    lab.run(setup, "ForcedNeighbours()", "Targets(Grid.load('yard'))", "BoxGrower(ring)", "Pruner(ring)", gates)
+
+    cases = lab.player(1)
+    assert "3 of 8 neighbours tried, 2 forced" in cases.text("caption")
+    cases.click(0.5, 2.5)
+    assert "5 of 8 neighbours tried, 4 forced" in cases.text("caption")
+    cases.click(1.5, 0.5, film=1)
+    assert "1 of 8" in cases.text("caption", 1)
+    before = cases.pixels()
+    with cases.redrawn():
+        cases.button("Turn").click()
+    assert cases.pixels() != before and "4 forced" in cases.text("caption")
+    with cases.redrawn():
+        cases.button("Clear walls").click()
+    assert "1 of 8 neighbours tried, 0 forced" in cases.text("caption")
+
+    targets = lab.player(2)
+    targets.drag((8.5, 3.5), (2.5, 1.5))
+    assert "costs 2.41" in targets.text("caption")
+    targets.drag((0.5, 0.5), (0.5, 1.5))
+    assert "costs 2," in targets.text("caption")
+
+    grower = lab.player(3)
+    grower.click(4.5, 1.5)
+    assert "(4, 1)" in grower.text("title") and "0 to 4" in grower.text("table") and grower.pixels()
+
+    pruner = lab.player(4)
+    assert "kept" in pruner.text("table").split("↓")[0]
+    pruner.drag((4.5, 0.5), (0.5, 2.5))
+    assert "pruned" in pruner.text("table").split("↓")[0] and "in 1 of the 2 boxes" in pruner.text("caption")
+
+    keeper = lab.player(5)
+    for cost in (8, 4):
+        keeper.click(2.5, 0.5)
+        assert f"With boxes: cost {cost}," in keeper.text("caption")
