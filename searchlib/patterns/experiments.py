@@ -21,7 +21,7 @@ def mean_nodes(heuristic: Heuristic, starts: Iterable[Any], **limits: Any) -> in
     counts = [ida_star(heuristic.puzzle.problem(start, heuristic), **limits).generated for start in starts]
     if not counts:
         raise InputError("there are no starts to measure")
-    return round(sum(counts) / len(counts))  # type: ignore[no-any-return]
+    return round(sum(counts) / len(counts))
 
 
 def compare(heuristics: Mapping[str, Heuristic], starts: Iterable[Any], **limits: Any) -> list[dict[str, Any]]:

@@ -43,7 +43,7 @@ class Pattern:
         self.free = self.places - count if puzzle.has_blank and not additive else 0  # places for the blank
         self.orders = math.factorial(count) // math.prod(map(math.factorial, self.sizes))
         self.twists: int = self.base ** (count - (count == self.places))  # the last twist follows from the others
-        self.size = math.comb(self.places, count) * max(1, self.free) * self.orders * self.twists
+        self.size: int = math.comb(self.places, count) * max(1, self.free) * self.orders * self.twists
 
     @property
     def granularity(self) -> tuple[int, ...]:

@@ -60,7 +60,7 @@ def _layers(pattern: Pattern, budget: Budget, wanted: Callable[[Array, int], Arr
         slots = np.searchsorted(seen, ranks)
         new = seen.take(slots, mode="clip") != ranks
         seen = np.insert(seen, slots[new], ranks[new])
-        return states[first[new]]
+        return np.asarray(states[first[new]])
 
     layer, depth = np.array([puzzle.home], np.uint8), 0
     seen = _ranks(with_blank, layer, budget)

@@ -100,7 +100,7 @@ class Tiles(Puzzle):
         cells = [cell % self.width * self.width + cell // self.width for cell in self.pieces]
         return [self.goal[cells[home]] for home in self.home], cells
 
-    def manhattan(self, tiles: Iterable[int] | None = None, cap: float = math.inf) -> Heuristic:
+    def manhattan(self, tiles: Iterable[Any] | None = None, cap: float = math.inf) -> Heuristic:
         """The sum of the distances of these tiles (by default all) from home, each counting for at most `cap`."""
         counted = self.pieces[1:] if tiles is None else [tile for group in self.groups(tiles) for tile in group]
         alone = np.zeros((len(self.pieces), LOCATIONS), np.int64)

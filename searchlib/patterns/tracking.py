@@ -18,6 +18,7 @@ from .movetables import Array, move_tables
 from .pattern import Pattern, rank
 from .problem import PuzzleProblem, listed
 
+WORTH_TRACKING = 100_000  # entries: each number of look-ups is compiled anew, which a toy should not wait for
 Tracks = tuple[int, int, tuple[int, ...]]  # the last move; h; for each look-up, layout << 32 | order << 16 | twist
 
 
@@ -92,7 +93,7 @@ def can_track(heuristic: Heuristic) -> bool:
     }
     small = all(max(table.pattern.orders, table.pattern.twists) <= 2**16 for table in heuristic.tables)
     everything = len(apart) + heuristic.puzzle.has_blank == len(heuristic.puzzle.pieces)
-    return small and everything and len(lookups) <= 12 and heuristic.entries < 2**32
+    return small and everything and len(lookups) <= 12 and WORTH_TRACKING <= heuristic.entries < 2**32
 
 
 class _Arrays:

@@ -195,7 +195,7 @@ def _(function: Callable[..., Any]) -> None:
 def _(tables: Sequence[Heuristic] | Heuristic) -> str:
     nine = Pancakes(9)
     try:
-        heuristic = nine.heuristic(maximum(tables))  # type: ignore[arg-type]
+        heuristic = nine.heuristic(maximum(tables))
         if heuristic.entries > PANCAKE_BUDGET:
             raise Wrong(f"Those tables have {heuristic.entries:,} entries, and the budget is {PANCAKE_BUDGET:,}.")
         nodes = mean_nodes(heuristic, map(nine.random_state, range(50)), max_nodes=200_000)

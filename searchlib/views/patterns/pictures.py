@@ -26,7 +26,7 @@ def plain(puzzle: Puzzle) -> Looks:
 
 def looks_of(pattern: Pattern, hue: int = 0) -> Looks:
     """Pieces that share a label get a letter, and a hue of their own."""
-    looks, shared = {}, itertools.count()
+    looks, shared = dict[Any, tuple[str, str]](), itertools.count()
     for item in pattern.keep:
         if isinstance(item, tuple):
             number = next(shared)
