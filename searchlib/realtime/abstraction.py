@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +54,7 @@ def _level(regions: NDArray[np.int64], pairs: NDArray[np.int64]) -> Level:
     ys, xs = np.nonzero(regions >= 0)
     state = regions[ys, xs]
     sizes = np.bincount(state)
-    off_centre = sum((v - (np.bincount(state, v) / sizes)[state]) ** 2 for v in (xs, ys))
+    off_centre: Any = sum((v - (np.bincount(state, v) / sizes)[state]) ** 2 for v in (xs, ys))
     central = np.lexsort((off_centre, state))[np.cumsum(sizes) - sizes]
     a, b = pairs[pairs[:, 0] != pairs[:, 1]].T
     edges = np.divmod(np.unique(np.minimum(a, b) * len(sizes) + np.maximum(a, b)), len(sizes))

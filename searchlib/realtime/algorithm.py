@@ -53,7 +53,8 @@ def best_on_frontier(agent: Agent, area: Area, depth: int) -> tuple[State, float
 @accel.helper
 def on_frontier(agent: Agent, area: Area, state: State, depth: int) -> bool:
     """The frontier is the layer `depth` moves away, and the goal if it is nearer."""
-    return area.moves(state) == depth or (area.moves(state) < depth and agent.is_goal(state))
+    moves: int = area.moves(state)
+    return moves == depth or (moves < depth and agent.is_goal(state))
 
 
 @accel.helper

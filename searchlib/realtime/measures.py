@@ -93,18 +93,23 @@ def by_depth(table: Table, best: bool = False) -> Table:
     failures = table[~table.outcome.isin([ARRIVED, UNREACHABLE])].depth.value_counts()
     rows: dict[Any, dict[str, float]] = {
         depth: {
-            "length": runs.length.mean(),
-            "± length": Z * runs.length.sem(),
+            **_mean("length", runs.length),
             "median": runs.length.median(),
-            "error": runs.error.mean(),
+            **_mean("error", runs.error),
             **_ratio("states per move", runs.generated, runs.moves),
-            **_ratio("volume per state", runs.volume, runs.generated),
+            **_mean("volume per state", runs.volume / runs.generated.clip(lower=1)),
+            **_ratio("pooled volume per state", runs.volume, runs.generated),
             "unfinished": failures.get(depth, 0),
             "left out": unfinished + unreachable,
         }
         for depth, runs in groups.items()
     }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("depth")
+
+
+def _mean(name: str, values: Any) -> dict[str, float]:
+    """A mean over problems, and half its 95% interval."""
+    return {name: values.mean(), f"± {name}": Z * values.sem()}
 
 
 def _ratio(name: str, top: Any, bottom: Any) -> dict[str, float]:

@@ -15,8 +15,8 @@ from .measures import wilson
 from .traveller import ARRIVED, AnyWorld, Options, Traveller
 
 
-def back_up(values: NDArray[Any], depth: int) -> NDArray[Any]:
-    """One step of minimax on many binary trees at once: from the nodes at `depth`, a tree to a row, to their parents."""
+def back_up(values: NDArray[Any], depth: int) -> Any:
+    """One step of minimax, from the nodes at `depth` to their parents. Each row is a binary tree."""
     choose = np.maximum if depth % 2 else np.minimum
     return choose(values[:, 0::2], values[:, 1::2])
 
@@ -24,19 +24,21 @@ def back_up(values: NDArray[Any], depth: int) -> NDArray[Any]:
 def minimax_errors(similarity: float, noise: float = 0.1, height: int = 10, trees: int = 2000, seed: int = 0) -> Table:
     """For each depth of search, the percentage of random games whose winner minimax gets wrong.
 
-    A position has two moves. A leaf's score has a part of its own and a part that it shares with its
-    relatives, built up move by move; `similarity` is the shared part of the variance. It is a win above
-    the score that makes half of the games wins. At any depth, a position is misjudged with probability `noise`.
+    A position has two moves, and a score whose correlation with its parent's is `similarity`. A last position
+    is a win if it scores above the mark that makes half of the games wins. Wherever the search stops, it
+    misjudges a position with probability `noise`.
     """
     import pandas as pd
 
     similarity, noise = number(similarity, "similarity", 0, 1), number(noise, "noise", 0, 1)
     height = whole_number(height, "height", 1, 16)
     trees = whole_number(trees, "trees", 2, 2**24 >> height)
-    rng, shared = np.random.default_rng(whole_number(seed, "seed")), np.zeros((trees, 1))
+    rng = np.random.default_rng(whole_number(seed, "seed"))
+    leaves = rng.standard_normal((trees, 1))
     for depth in range(1, height + 1):
-        shared = shared.repeat(2, axis=1) + rng.standard_normal((trees, 2**depth))
-    scores = [(similarity / height) ** 0.5 * shared + (1 - similarity) ** 0.5 * rng.standard_normal(shared.shape)]
+        fresh = rng.standard_normal((trees, 2**depth))
+        leaves = similarity * leaves.repeat(2, axis=1) + (1 - similarity**2) ** 0.5 * fresh
+    scores = [leaves]
     for depth in range(height, 0, -1):
         scores.insert(0, back_up(scores[0], depth))
     wins, rows = [level > np.median(scores[0]) for level in scores], []

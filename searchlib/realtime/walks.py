@@ -97,7 +97,7 @@ def lrts(
 
 def lrta_star(grid: Any, start: Cell | None = None, goal: Cell | None = None, depth: Depth = 1, **options: Any) -> Walk:
     """Korf's LRTA*: `lrts` with a search before every move. At depth 1 the two are the same."""
-    return lrts(grid, start, goal, depth, **{"every_move": True} | options)
+    return lrts(grid, start, goal, depth, every_move=True, **options)
 
 
 def converge(
@@ -152,7 +152,7 @@ class Trip:
         self.unpack: Callable[[Any], State] = problem.unpack if self.packed else lambda state: state
         if isinstance(problem, GridProblem) and vars(problem).keys().isdisjoint({"successors", "is_goal"}):
             self.possible = type(problem) is not GridProblem or connected(problem.grid, problem.start, problem.goal)
-        self.start = problem.pack(problem.start) if self.packed else getattr(problem, "start", None)
+        self.start: State = problem.pack(problem.start) if self.packed else getattr(problem, "start", None)
         self.depth: int | Callable[[State], int] = (
             (lambda state: depth(self.unpack(state), getattr(problem, "goal", None)))
             if callable(depth)

@@ -10,6 +10,7 @@ from ...grids.planner import GridProblem
 from ...realtime import Lookahead, trace
 from ...realtime.algorithm import travel
 from ...search.result import show
+from ..editor import MapEditor
 from ..film import Choice
 from ..maps import PATH_KEY, centre, endpoints, is_small, map_film, route
 from ..palette import ramp
@@ -58,7 +59,8 @@ class AgentScene:
         self.numbers = is_small(self.grid) and share == 1
         legend["h raised"] = Picture(3, 1, [box(i, 0, 1, 1, fill=ramp(0.2 + 0.4 * i)) for i in range(3)])
         self.film = film = map_film(self.grid, title, legend)
-        film.notice, self.trail = self.failure, None
+        film.notice = self.failure
+        self.trail: Shape | None = None
         film.draw("ends", endpoints(self.grid, problem.start, problem.goal, aside=self.numbers), layer=3)
         for cell in self.grid.cells() if self.numbers else ():
             self.write(cell, problem.heuristic(cell), learned=False)
@@ -81,7 +83,7 @@ class AgentScene:
     def learn(self, one: Lookahead) -> None:
         for cell, (_, h) in one.updates.items():
             tip = f"{cell}: h = {show(h)}, raised by {show(self.gain(cell, h))}"
-            self.film.paint(*cell, ramp(0.2 + 0.8 * self.gain(cell, h) / self.hottest), tip)
+            self.film.paint(cell[0], cell[1], ramp(0.2 + 0.8 * self.gain(cell, h) / self.hottest), tip)
             if self.numbers:
                 self.write(cell, h, learned=True)
 
@@ -213,3 +215,10 @@ def race_agents(
         scene.look(None)
         scene.film.step(scene.ending())
     return Player(*(scene.film for scene in scenes), at=at)
+
+
+class RaceEditor(MapEditor):
+    """A race on a map that the reader edits. The options are those of `race_agents`."""
+
+    def picture(self) -> Player:
+        return race_agents(self.grid, at=-1, **self.settings)

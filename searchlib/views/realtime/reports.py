@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import nan
 from typing import Any
 
-from ...realtime import Pathology, published
+from ...realtime import DepthTable, Pathology, published
 from ...realtime.experiments import Table
 from ...realtime.measures import DEGREES
 from ..page import Markdown, plot, table
@@ -33,33 +33,42 @@ def _degrees(shares: Any) -> dict[str, Any]:
     return dict(zip(("degree 0", *DEGREES[1:]), shares))
 
 
-def compare_lengths(summary: Table, theirs: Mapping[Any, tuple[float, float]], heading: str = "depth") -> Markdown:
+def compare_lengths(summary: Table, theirs: Mapping[Any, tuple[float, float]]) -> Markdown:
     """What `by_depth` gives, beside one of the tables of lengths in `published`."""
+    return table([{"depth": depth} | _lengths(row, theirs.get(depth)) for depth, row in summary.iterrows()], digits=1)
+
+
+def compare_levels(summary: Table, tables: Mapping[int, DepthTable]) -> Markdown:
+    """The same for depth tables, by level of abstraction, beside the lecture's for its house and garden."""
     rows = [
-        {
-            heading: name,
-            "mean length": f"{row['length']:,.1f} ± {row['± length']:,.1f}",
-            "lecture's": theirs.get(name, (nan, nan))[0],
-            "median": row["median"],
-            "states per move": f"{row['states per move']:,.1f} ± {row['± states per move']:,.1f}",
-            "lecture's ": theirs.get(name, (nan, nan))[1],
-            "problems left out": int(row["left out"]),
-        }
-        for name, row in summary.iterrows()
+        {"level": level, "abstract states": len(tables[level].level) if level in tables else None}
+        | {"(lecture)  ": dict(enumerate(published.ABSTRACT_STATES)).get(level)}
+        | _lengths(summary.loc[level] if level in tables else None, published.LEVELS.get(level))
+        for level in sorted({*tables, *published.LEVELS})
     ]
     return table(rows, digits=1)
 
 
-def plot_by_depth(summaries: Mapping[str, Table], column: str, title: str, alt: str, log: bool = False) -> None:
-    """One column of several `by_depth` tables, with a band for each 95% interval."""
-    with plot(title, "lookahead depth (moves)", column, alt) as axes:
-        for name, summary in summaries.items():
-            left_out, values = summary["left out"].max(), summary[column]
-            (curve,) = axes.plot(values, label=name + f" ({left_out:,} problems left out)" * bool(left_out))
-            margin = summary.get(f"± {column}", 0)
-            axes.fill_between(values.index, values - margin, values + margin, color=curve.get_color(), alpha=0.15)
-            axes.set_xticks(values.index)
-        axes.set(**{"yscale": "log"} if log else {"ylim": (0, None)})
+def _lengths(ours: Any, theirs: tuple[float, float] | None) -> dict[str, Any]:
+    def estimate(name: str) -> str:
+        return "" if ours is None else f"{ours[name]:,.1f} ± {ours[f'± {name}']:,.1f}"
+
+    length, states = theirs or (nan, nan)
+    row = {"mean length": estimate("length"), "(lecture)": length}
+    row |= {"states per move": estimate("states per move"), "(lecture) ": states}  # a column's name is its key
+    return row if ours is None else row | {"median length": ours["median"], "left out": int(ours["left out"])}
+
+
+def plot_by_depth(summaries: Mapping[str, Table], *columns: str, title: str, unit: str, alt: str) -> None:
+    """A panel for each of these columns of several `by_depth` tables, with a band for each 95% interval."""
+    with plot(title, "lookahead depth (moves)", unit, alt, len(columns)) as panels:
+        for column, axes in zip(columns, panels if len(columns) > 1 else [panels]):
+            for name, summary in summaries.items():
+                left_out, values, margin = summary["left out"].max(), summary[column], summary.get(f"± {column}", 0)
+                (curve,) = axes.plot(values, label=name + f" ({left_out:,} problems left out)" * bool(left_out))
+                axes.fill_between(values.index, values - margin, values + margin, color=curve.get_color(), alpha=0.15)
+                axes.set_xticks(values.index)
+            axes.set(ylim=(0, None), title=column.capitalize() * (len(columns) > 1))
 
 
 def plot_shares(ours: Mapping[str, Pathology], title: str, alt: str) -> None:
