@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..grids import Cell, Grid
 from ..search.limits import Budget, Meter
-from .distances import moves_into
+from .distances import moves_into, once_per_grid
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,7 +37,7 @@ def clique_abstraction(grid: Grid) -> list[Level]:
     return list(_levels(grid))
 
 
-@lru_cache(maxsize=4)
+@once_per_grid
 def _levels(grid: Grid) -> list[Level]:
     regions = np.where(grid.free, np.cumsum(grid.free).reshape(grid.free.shape) - 1, -1)
     levels = [_level(regions, regions.reshape(-1)[np.column_stack(moves_into(grid).nonzero())])]
@@ -88,7 +87,7 @@ def _merge(level: Level, side: int, meter: Meter) -> list[int]:
                 parent[state] = count
             count += 1
     for state in range(len(level)):
-        if parent[state] < 0 and len(near[state]) == 1:  # the tip of a dead end joins its only neighbour
+        if parent[state] < 0 and len({parent[other] for other in near[state]}) == 1:  # a dead end joins its way out
             parent[state] = parent[min(near[state])]
         elif parent[state] < 0:
             parent[state], count = count, count + 1

@@ -1,8 +1,10 @@
 """The truth that agents are judged against: what can be reached, and at what cost."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import wraps
 from math import inf
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +12,16 @@ from numpy.typing import NDArray
 from ..grids import Cell, Grid
 from ..grids.moves import DIAGONAL, STEPS
 
+T = TypeVar("T")
 
-@lru_cache(maxsize=8)
+
+def once_per_grid(build: Callable[[Grid], T]) -> Callable[[Grid], T]:
+    """Keep what `build` gives for as long as its grid lives."""
+    built: WeakKeyDictionary[Grid, T] = WeakKeyDictionary()
+    return wraps(build)(lambda grid: built[grid] if grid in built else built.setdefault(grid, build(grid)))
+
+
+@once_per_grid
 def parts(grid: Grid) -> NDArray[np.int32]:
     """A number for each connected part of the map. (A legal diagonal step can also be made in two straight ones.)"""
     from scipy.ndimage import label
@@ -23,7 +33,7 @@ def connected(grid: Grid, a: Cell, b: Cell) -> bool:
     return bool(parts(grid)[a[::-1]] == parts(grid)[b[::-1]])
 
 
-@lru_cache(maxsize=8)
+@once_per_grid
 def moves_into(grid: Grid) -> Any:
     """A sparse matrix by cell number, whose entry [b, a] is the cost of the move from a to b."""
     from scipy.sparse import csr_array

@@ -20,7 +20,7 @@ from .agent import COST, ERRORS, GENERATED, MOVES, SEARCHES, VOLUME, Agent
 from .algorithm import best_on_frontier, look_ahead
 from .distances import connected, true_distances
 from .jobs import judged_traveller, spread
-from .traveller import ARRIVED, UNREACHABLE, Depth, Options, Traveller, checked_depth
+from .traveller import ARRIVED, UNREACHABLE, Depth, Options, Traveller, asking, checked_depth
 
 Table = Any  # a pandas DataFrame
 Row = tuple[Any, ...]
@@ -89,13 +89,9 @@ def _walks(depths: dict[Any, Depth], options: Options, problem: GridProblem, bud
     traveller, start = judged_traveller(problem.grid, problem.goal, options, budget), problem.pack(problem.start)
     agent, rows = traveller.agent, []
 
-    def ask(depth: Any, state: int) -> Any:
-        budget.check()
-        return depth(problem.unpack(state), problem.goal)
-
     for name, depth in depths.items():
         traveller.agent.forget()
-        outcome = traveller.walk(start, partial(ask, depth) if callable(depth) else depth)
+        outcome = traveller.walk(start, asking(depth, problem.unpack, problem.goal, budget))
         counts, sums = agent.counts, agent.sums
         quality = (sums[COST], counts[ERRORS] / max(1, counts[MOVES])) if outcome == ARRIVED else (inf, nan)
         effort = counts[MOVES], counts[SEARCHES], counts[GENERATED], sums[VOLUME]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .. import accel
 from ..inputs import one_of, whole_number
-from ..search.limits import Meter
+from ..search.limits import Budget, Meter
 from ..search.problem import State, checked_successors
 from ..search.run import Run
 from .agent import LOOPED, MAX_MOVES, MAX_REGRET, MAX_SEARCHES, MOVES, RAISED, SEARCHES, VERSION, Agent
@@ -40,6 +40,18 @@ class Options:
 
 def checked_depth(depth: Any) -> int:
     return whole_number(depth, "depth", 1, 10**9)
+
+
+def asking(depth: Depth, unpack: Callable[[Any], State], goal: State, budget: Budget) -> int | Callable[[Any], int]:
+    """A user's depth as a Traveller takes it: a number, or a function of the agent's own form of a state."""
+    if not callable(depth):
+        return depth
+
+    def ask(state: Any) -> int:
+        budget.check()  # choosing may take far longer than searching
+        return depth(unpack(state), goal)
+
+    return ask
 
 
 class AnyWorld(Run):

@@ -17,7 +17,7 @@ from .agent import COST, MOVES, SEARCHES, UPDATES
 from .algorithm import f_value, on_frontier
 from .area import by_state
 from .distances import connected
-from .traveller import ARRIVED, CUT_OFF, MOVE_LIMIT, AnyWorld, Depth, Options, Traveller, checked_depth
+from .traveller import ARRIVED, CUT_OFF, MOVE_LIMIT, AnyWorld, Depth, Options, Traveller, asking, checked_depth
 
 R = TypeVar("R")
 
@@ -89,7 +89,7 @@ def lrts(
     trip = Trip(grid, start, goal, depth, Options(learning, every_move, pathmax, max_moves))
 
     def work(traveller: Traveller, budget: Budget) -> Walk:
-        traveller.walk(trip.start, trip.depth)
+        traveller.walk(trip.start, trip.depth(budget))
         return trip.result(traveller, budget)
 
     return trip.run(work, seconds, max_nodes) if trip.possible else Walk([], inf, 0, 0)
@@ -118,7 +118,7 @@ def converge(
         costs, updates = [], []
         for _ in range(limit):
             before = budget.expanded, budget.generated
-            arrived = traveller.walk(trip.start, trip.depth) == ARRIVED
+            arrived = traveller.walk(trip.start, trip.depth(budget)) == ARRIVED
             costs.append(traveller.agent.sums[COST] if arrived else inf)
             updates.append(traveller.agent.counts[UPDATES])
             if not (arrived and updates[-1]):
@@ -153,11 +153,10 @@ class Trip:
         if isinstance(problem, GridProblem) and vars(problem).keys().isdisjoint({"successors", "is_goal"}):
             self.possible = type(problem) is not GridProblem or connected(problem.grid, problem.start, problem.goal)
         self.start: State = problem.pack(problem.start) if self.packed else getattr(problem, "start", None)
-        self.depth: int | Callable[[State], int] = (
-            (lambda state: depth(self.unpack(state), getattr(problem, "goal", None)))
-            if callable(depth)
-            else checked_depth(depth)
-        )
+        self._depth = depth if callable(depth) else checked_depth(depth)
+
+    def depth(self, budget: Budget) -> int | Callable[[State], int]:
+        return asking(self._depth, self.unpack, getattr(self.problem, "goal", None), budget)
 
     def traveller(self, budget: Budget, compiled: bool = False) -> Traveller:
         meter = budget.meter()
@@ -182,9 +181,10 @@ class Trip:
             return Walk([], inf, *counts, agent.counts[SEARCHES], learned)
         if traveller.outcome() == CUT_OFF:
             raise budget.give_up(f"max_moves={self.options.max_moves:,}")
-        where = f"after {agent.counts[MOVES]:,} moves the agent is at {self.unpack(traveller.state)!r}"
-        why = "a dead end" if agent.h(traveller.state) == inf else "again, no wiser: it would loop for ever"
-        raise LimitReached(f"{where}, {why}", *counts, budget.elapsed)
+        here, moves = self.unpack(traveller.state), agent.counts[MOVES]
+        fate = f"is back at {here!r} with nothing new learned, and would loop for ever"
+        fate = f"is in a dead end at {here!r}" if agent.h(traveller.state) == inf else fate
+        raise LimitReached(f"after {moves:,} moves the agent {fate}", *counts, budget.elapsed)
 
     def rounds(self, seconds: float | None = None, max_nodes: int | None = None) -> Iterator[Lookahead]:
         if not self.possible:
@@ -194,7 +194,7 @@ class Trip:
             agent, area = traveller.agent, traveller.agent.area
             before = agent._replace(learned=by_state(0, float))  # the agent as it was when it chose
             moves = 0
-            for depth in traveller.search_by_search(self.start, self.depth):
+            for depth in traveller.search_by_search(self.start, self.depth(budget)):
                 states = list(area.states())
                 edge = [state for state in states if on_frontier(agent, area, state, depth)]
                 edge.sort(key=lambda state: (f_value(before, area, state), not agent.is_goal(state)))

@@ -46,7 +46,7 @@ def test_each_level_merges_cliques_and_keeps_the_map_connected(grid):
         assert (level.regions < 0).tolist() == (~grid.free).tolist()
         for state in G if below else []:
             children = {below[1][cell] for cell in ground if above[cell] == state}
-            core = [child for child in children if below[0].degree(child) > 1]
+            core = [child for child in children if not children.issuperset(below[0][child])]
             assert nx.is_connected(below[0].subgraph(children))
             assert len(core) <= 4 and all(below[0].has_edge(*pair) for pair in permutations(core, 2))
         below = G, above
@@ -78,9 +78,9 @@ def test_the_ends_of_the_scale(trap, split):
         DepthTable(Grid.load("dungeon")).fill()
 
 
-@pytest.mark.skipif(not accel.available(), reason="minutes without numba")
+@pytest.mark.skipif(not accel.available(), reason="slow without numba")
 def test_choosing_at_each_move_beats_every_fixed_depth():
-    grid = Grid.load("house-and-garden")
-    problems = sample_problems(grid, 30)
+    grid = Grid.load("cottage")
+    problems = sample_problems(grid, 100)
     chosen = by_depth(on_policy(problems, {"per move": DepthTable(grid)}))
     assert chosen.length["per move"] < by_depth(on_policy(problems)).length.min()

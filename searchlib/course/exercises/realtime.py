@@ -30,7 +30,7 @@ def _problems() -> list[GridProblem]:
     "08-trace",
     hints=[
         "Write the Manhattan distance to G in each cell. Each neighbour's f is 1 + its h.",
-        "Before each move, raise h of the cell that you are leaving to the lowest f, and use the new value from then on.",
+        "Before each move, raise h of the cell that you are leaving to the lowest f. Use that value from then on.",
     ],
 )
 def _trace(answer: Any) -> str:
@@ -73,7 +73,9 @@ def _lrta(agent: Callable[..., Any]) -> str:
                 raise Wrong(f"{fault}, which is not one step.", show_map(problem.grid, trail[: number + 1]))
             if not isclose(f[step], f[best]):
                 fault += f", where cost + h is {show(f[step])}; at {best} it is {show(f[best])}. Do you count the"
-                raise Wrong(f"{fault} step's cost, both in choosing and in learning?", watch(problem, at=4 * number - 2))
+                raise Wrong(
+                    f"{fault} step's cost, both in choosing and in learning?", watch(problem, at=4 * number - 2)
+                )
             learned[state] = f[best]
     return "Each of its moves is one that LRTA* could make."
 
@@ -130,7 +132,9 @@ def _error(error: Callable[..., Any]) -> str:
             got = attempt(error, problem, path, case=f"a walk of {row.moves} moves")
             if not isclose(got, row.error, abs_tol=1e-9):
                 mistakes = round(row.error * row.moves)
-                fault = f"Of this walk's {row.moves} moves, {mistakes} are mistakes: {row.error:.3f}. You gave {got:.3f}."
+                fault = (
+                    f"Of this walk's {row.moves} moves, {mistakes} are mistakes: {row.error:.3f}. You gave {got:.3f}."
+                )
                 if isclose(got, mistakes / len(path)):
                     fault += " Divide by the moves, which are one fewer than the states."
                 raise Wrong(fault, show_map(problem.grid, path, "The walk"))

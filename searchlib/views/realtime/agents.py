@@ -30,7 +30,7 @@ def _framed(cell: Cell, stroke: str = "blue", width: float = 1.5, **style: Any) 
     return box(cell[0] + 0.08, cell[1] + 0.08, 0.84, 0.84, 0.1, stroke=stroke, width=width, **style)
 
 
-def _agent(cell: Cell, radius: float = 0.36) -> Shape:
+def _agent(cell: Cell, radius: float = 0.4) -> Shape:
     return disc(*centre(cell), radius, stroke="ink", width=3)
 
 
@@ -47,7 +47,7 @@ class AgentScene:
                 if (states > MOST_STATES or len(self.rounds) == MOST_SEARCHES) and problem.goal not in one.steps[-1:]:
                     raise LimitReached(f"a player holds no more than these {len(self.rounds):,} searches")
         except LimitReached as limit:
-            self.failure = f"The agent has not arrived: {limit}."
+            self.failure = f"Stopped: {limit}."
         if not self.rounds and problem.start != problem.goal:
             self.failure = self.failure or "There is no path from S to G, so the agent does not set out."
         self.hottest = max([self.gain(c, h) for one in self.rounds for c, (_, h) in one.updates.items()], default=0)
@@ -61,7 +61,7 @@ class AgentScene:
         self.film = film = map_film(self.grid, title, legend)
         film.notice = self.failure
         self.trail: Shape | None = None
-        film.draw("ends", endpoints(self.grid, problem.start, problem.goal, aside=self.numbers), layer=3)
+        film.draw("ends", endpoints(self.grid, problem.start, problem.goal, aside=self.numbers), layer=6)
         for cell in self.grid.cells() if self.numbers else ():
             self.write(cell, problem.heuristic(cell), learned=False)
         self.go_to(problem.start)
@@ -71,7 +71,7 @@ class AgentScene:
 
     def write(self, cell: Cell, h: float, learned: bool) -> None:
         digits = show(round(h, 1))
-        mark = text(*centre(cell), digits, 0.34, 0.62, "ink" if learned else "muted", bold=learned, stroke="paper")
+        mark = text(*centre(cell), digits, 0.3, 0.76, "ink" if learned else "muted", bold=learned, stroke="paper")
         self.film.draw(("h", cell), mark, layer=4)
 
     def look(self, one: Lookahead | None) -> None:
@@ -88,13 +88,13 @@ class AgentScene:
                 self.write(cell, h, learned=True)
 
     def go_to(self, cell: Cell) -> None:
-        self.trail = self.film.trail(self.trail, *centre(cell), width=2.5, alpha=0.8)
+        self.trail = self.film.trail(self.trail, *centre(cell), width=2.5 if self.grid.width < 50 else 1, alpha=0.7)
         self.film.draw("trail", self.trail, layer=1)
-        self.film.draw("agent", _agent(cell, max(0.36, max(self.grid.width, self.grid.height) / 70)), layer=5)
+        self.film.draw("agent", _agent(cell, max(0.4, max(self.grid.width, self.grid.height) / 60)), layer=5)
 
     def ending(self) -> str:
         if self.failure:
-            return "It has not arrived."
+            return "The agent has not arrived."
         best, moves = self.grid.find_path(self.problem.start, self.problem.goal), sum(len(r.steps) for r in self.rounds)
         cost = self.rounds[-1].cost if self.rounds else 0
         return f"Arrived in {moves:,} moves at cost {show(cost)}. The best path costs {show(best.cost)}."
@@ -131,13 +131,15 @@ def watch(
     for number, one in enumerate(scene.rounds, 1):
         scene.look(one)
         film.draw("frontier", [_framed(c.state) for c in one.frontier], layer=2)
-        rows = [film.add_row([c.state, float(c.g), float(c.h), float(c.f)], i) for i, c in enumerate(one.frontier)]
+        for row in rows:
+            film.remove_row(row)
+        ranks = {c.state: (rank, c) for rank, c in enumerate(one.frontier)}
+        found = [ranks[cell] for cell in one.area if cell in ranks]  # predict mode shows them in this order
+        rows = [film.add_row([c.state, float(c.g), float(c.h), float(c.f)], rank) for rank, c in found]
         reach = f"{one.depth} move{'s' * (one.depth > 1)}"
         film.step(f"From {one.state} it looks {reach} ahead.", "look_ahead(", searches=number)
         if one.frontier:
             _choose_and_learn(scene, one, options.get("learning") == "uniform", asking=number <= 100)
-        for row in rows:
-            film.remove_row(row)
         scene.look(None)
         film.draw("frontier")
         film.draw("chosen")

@@ -51,18 +51,17 @@ class DepthMap(Live):
 
     def __init__(self, grid: Grid, goal: Cell | None = None, depths: Iterable[int] = DEPTHS, **options: Any) -> None:
         self.grid, self.goal, self.depths = grid, grid.cell(goal or grid.goal, "goal"), checked_depths(depths)
-        self.settings = options
+        self.settings, self.best = options, depth_map(grid, self.goal, self.depths, **options)
         super().__init__(self.picture, self.place, "Click a free cell to move the goal there.")
 
     def picture(self) -> Film:
-        self.best = depth_map(self.grid, self.goal, self.depths, **self.settings)
         film = _depth_film(self.grid, self.goal, self.best, self.depths)
         film.step(film.alt.removeprefix(f"{film.title}. "))
         return film
 
     def place(self, event: Event) -> None:
-        if event.kind == "press":
-            self.goal = self.grid.cell(event.cell, "goal")
+        if event.kind == "release":
+            self.best, self.goal = depth_map(self.grid, event.cell, self.depths, **self.settings), event.cell
 
 
 def show_abstraction(grid: Grid, at: int = 0) -> Player:

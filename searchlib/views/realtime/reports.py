@@ -68,7 +68,20 @@ def plot_by_depth(summaries: Mapping[str, Table], *columns: str, title: str, uni
                 (curve,) = axes.plot(values, label=name + f" ({left_out:,} problems left out)" * bool(left_out))
                 axes.fill_between(values.index, values - margin, values + margin, color=curve.get_color(), alpha=0.15)
                 axes.set_xticks(values.index)
-            axes.set(ylim=(0, None), title=column.capitalize() * (len(columns) > 1))
+            axes.set(ylim=(0, 1.12 * axes.get_ylim()[1]), title=column.capitalize() * (len(columns) > 1))
+            axes.legend(loc="upper center", ncols=2, columnspacing=1)
+
+
+def plot_trade_off(fixed: Table, chosen: Table, title: str, alt: str) -> None:
+    """Mean length against effort, for `by_depth` tables of fixed depths and of levels of abstraction."""
+    with plot(title, "states generated per move", "mean length", alt) as axes:
+        for name, rows, word in (("a fixed depth", fixed, "d ="), ("a table of depths", chosen, "level")):
+            points = rows[["states per move", "length"]].sort_values("length")
+            axes.plot(*points.T.to_numpy(), linestyle="", markersize=8, label=name)
+            for turn, (key, point) in enumerate(points.iterrows()):
+                side, align = (-7, "right") if rows is chosen and turn % 2 else (7, "left")  # levels stand close
+                axes.annotate(f"{word} {key}", point, (side, -3), textcoords="offset points", ha=align, fontsize=10)
+        axes.margins(x=0.1)
 
 
 def plot_shares(ours: Mapping[str, Pathology], title: str, alt: str) -> None:
