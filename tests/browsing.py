@@ -45,7 +45,7 @@ def new_page(browser, **options):
     page.on("console", lambda message: message.type == "error" and errors.append(f"{message.text} {message.location}"))
     yield page
     page.close()
-    assert not errors
+    assert not errors, errors
 
 
 class PlayerOnPage:

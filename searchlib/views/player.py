@@ -94,8 +94,10 @@ class Player:
 def script() -> str:
     """The modules in browser/ as one script, which defines `mount` and `decode`."""
     modules = "".join(path.read_text(encoding="utf-8") for path in sorted(BROWSER.glob("*.js")))
-    style = json.dumps((BROWSER / "player.css").read_text(encoding="utf-8"))
-    return f"const STYLE = {style};\n" + re.sub(r"^import .*\n|^export |^ +", "", modules, flags=re.MULTILINE)
+    style, slides = (json.dumps((BROWSER / name).read_text(encoding="utf-8")) for name in ("player.css", "slides.css"))
+    return f"const STYLE = {style}, SLIDES = {slides};\n" + re.sub(
+        r"^import .*\n|^export |^ +", "", modules, flags=re.MULTILINE
+    )
 
 
 def _text(data: bytes) -> str:

@@ -1,5 +1,6 @@
 // The transport, the keys and the theme, for one film or several.
 /* global STYLE */
+import { equipDeck } from "./deck.js";
 import { button, clamp, dress, element, say } from "./dom.js";
 import { legendOf, Track } from "./panels.js";
 import { Quiz } from "./quiz.js";
@@ -250,6 +251,7 @@ export function mount(host, live) {
     window.searchlibThemeWatcher = new MutationObserver(redraw);
     window.searchlibThemeWatcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+    equipDeck();
   }
   return new Player(host, live);
 }
