@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import rules
 from ..errors import InputError
 from ..inputs import bundled
 
@@ -32,12 +33,17 @@ def init(folder: Path) -> tuple[int, int]:
     return copied, kept
 
 
-def course_folder() -> Path:
-    """The course that the user is standing in; else a checkout's own; else one in the working folder."""
-    for folder in (Path.cwd(), Path.cwd() / "notebooks", Path.cwd() / HOME):
-        if (folder / FIRST).is_file():
-            return folder
-    return bundled("notebooks") if bundled("pyproject.toml").is_file() else Path.cwd() / HOME
+def course_folder(sign: str = FIRST) -> Path:
+    """The nearest folder that holds the file `sign`; else the course as it was installed."""
+    here = Path.cwd()
+    nearby = (here, here / "notebooks", here / HOME, *here.parents)
+    return next((folder for folder in nearby if (folder / sign).is_file()), bundled("notebooks"))
+
+
+def own_copy() -> Path:
+    """The course to work in: never the one inside an installed package, which an upgrade would replace."""
+    found = course_folder()
+    return Path.cwd() / HOME if found == bundled("notebooks") and not bundled("pyproject.toml").is_file() else found
 
 
 def lab(folder: Path, options: Sequence[str]) -> int:
@@ -53,20 +59,58 @@ def lab(folder: Path, options: Sequence[str]) -> int:
     return server.wait()
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def command_line() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="searchlib", description="A course in heuristic search.")
     commands = parser.add_subparsers(dest="command", required=True)
     opening = commands.add_parser("lab", help="open the course in JupyterLab; options such as --port=8899 go to it")
     opening.add_argument("folder", nargs="?", type=Path, help="where your copy is, or is to be made")
     copying = commands.add_parser("init", help="copy the course into a folder, overwriting nothing")
-    copying.add_argument("folder", type=Path)
+    site = commands.add_parser("export", help="run the notebooks, and write them as a site that needs no network")
+    site.add_argument("--solutions", action="store_true", help="publish the worked solutions too")
+    exam = commands.add_parser("exam", help="write a printable paper, and its worked key")
+    exam.add_argument("--seed", type=int, required=True, help="the same seed gives the same exam, so keep it secret")
+    exam.add_argument("--variants", type=int, default=1, metavar="N", help="write N different papers, one a student")
+    exam.add_argument("--questions", metavar="A,B", help="ask only these, such as astar,pruning")
+    exam.add_argument("--title", default="Heuristic search", help="the heading of the paper")
+    for command in (copying, site, exam):
+        command.add_argument("folder", type=Path, help="where to write")
+    for command in (site, exam):
+        command.add_argument("--course", type=Path, help="the folder of notebooks and house rules, if not the nearest")
+    return parser
+
+
+def write(args: argparse.Namespace) -> str:
+    """Carry out a command that writes to a folder, and say what was done."""
+    if args.command == "init":
+        copied, kept = init(args.folder)
+        return f"Copied {copied} files to {args.folder}" + (f", and left {kept} as they were." if kept else ".")
+    if args.course and not args.course.is_dir():
+        raise InputError(f"there is no folder {args.course}")
+    if args.command == "export":
+        from .site import export
+
+        course = args.course or course_folder()
+        pages = export(course, args.folder, args.solutions)
+        return f"Wrote {pages} pages from {course}. Open {args.folder / 'index.html'}."
+
+    from .exams import write_exam
+
+    course = (args.course or course_folder(rules.FILE)).resolve()
+    names = None if args.questions is None else args.questions.lower().replace(",", " ").split()
+    with rules.using(**vars(rules.load(course))):
+        written = write_exam(args.folder, args.seed, args.variants, names, args.title)
+    return f"Wrote {written} to {args.folder}, under the house rules of {course}."
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = command_line()
     args, others = parser.parse_known_args(arguments)
     try:
         if args.command == "lab":
-            return lab(args.folder or course_folder(), others)
-        parser.parse_args(arguments)  # only `lab` passes options on
-        copied, kept = init(args.folder)
-        print(f"Copied {copied} files to {args.folder}" + (f", and left {kept} as they were." if kept else "."))
+            return lab(args.folder or own_copy(), others)
+        print(write(parser.parse_args(arguments)))  # only `lab` passes options on
     except (InputError, OSError) as error:
         parser.exit(1, f"searchlib: {error}\n")
+    except KeyboardInterrupt:
+        parser.exit(130, "searchlib: interrupted\n")
     return 0

@@ -1,0 +1,110 @@
+"""Prune a game tree, and evaluate one with chance in it."""
+
+from random import Random
+from typing import Any
+
+from ... import rules
+from ...games import MAX, MIN, Chance, Leaf, Node, Tree, alpha_beta, expectimax, minimax, move_values, trace
+from ...views.games.drawing import node_names, show_tree
+from ...views.games.scene import tree_film
+from .question import Figure, Part, Question, Table, listed, number
+
+ODDS = ((0.1, 0.9), (0.2, 0.8), (0.3, 0.7), (0.4, 0.6), (0.25, 0.75), (0.2, 0.3, 0.5), (0.1, 0.3, 0.6))
+
+
+def only_best(values: list[float]) -> int | None:
+    """Where the largest is, unless another comes close."""
+    second, first = sorted(values)[-2:]
+    return values.index(first) if first - second > 0.09 else None
+
+
+def prune_a_tree(rng: Random) -> Question | None:
+    nested = [[[rng.randint(1, 9) for _ in range(2)] for _ in range(width)] for width in rng.sample((2, 2, 3), 3)]
+    letters, on_equal = iter("abcdefghijkmnp"), rules.current().prune_on_equal
+    tree = Tree([[[Leaf(value, next(letters)) for value in pair] for pair in branch] for branch in nested])
+    seen = len(alpha_beta(tree).leaves)
+    if not 8 <= seen <= 11 or seen == len(alpha_beta(tree, prune_on_equal=not on_equal).leaves):
+        return None
+    found, names = trace(alpha_beta, tree), node_names(tree)
+    inner = {node: visit for node, visit in found.visits.items() if node.children}
+    cuts = {node: [names[child] for child in node.children if child not in found.visits] for node in inner}
+    move = only_best(list(move_values(minimax, tree).values()))
+    if move is None or {node.player for node in inner if cuts[node]} != {MAX, MIN}:
+        return None
+
+    def window(node: Node) -> list[str]:
+        return [number(bound or 0) for bound in (inner[node].alpha, inner[node].beta)]
+
+    late = [node for node in inner if node.path[:1] > (0,) and node.path[1:] > (0,)]
+    if not late:
+        return None
+    asked, test = rng.choice(late), "α ≥ β" if on_equal else "α > β"
+    rows = [
+        [names[node], *window(node), number(visit.value), listed(cuts[node]) or "–"] for node, visit in inner.items()
+    ]
+    return Question(
+        "Prune a tree",
+        "Run alpha-beta on this tree. MAX moves at the triangles that point up, and MIN at those that point down.",
+        "Children are searched from left to right, starting with α = −∞ and β = ∞ at the root. A node skips its "
+        f"remaining children as soon as {test}: it {'prunes' if on_equal else 'does not prune'} on equality.",
+        [Figure(show_tree(tree), 11, tree_film(found))],
+        [
+            Part("Which leaves are never looked at?", 6, listed(n.label for n in tree.leaves if n not in found.visits)),
+            Part(f"With what α and β is node {names[asked]} called?", 2, "α = {}, β = {}".format(*window(asked))),
+            Part(
+                "What is the value of A, and to which node does MAX move?",
+                2,
+                f"{found.value}, to {names[tree.start.children[move]]}",
+            ),
+        ],
+        {"tree": nested, "asked": asked.path},
+        Table(["Node", "α when called", "β when called", "Best value seen", "Skips"], rows),
+    )
+
+
+def evaluate_expectimax(rng: Random) -> Question | None:
+    def outcome() -> Any:
+        return rng.sample(range(-4, 21), 2) if rng.random() < 0.5 else rng.randint(-4, 20)
+
+    odds = [rng.sample(chances, len(chances)) for chances in rng.sample(ODDS, 3)]
+    nested = [[outcome() for _ in chances] for chances in odds]
+    tree = Tree([Chance(*pair) for pair in zip(nested, odds)], "max chance")
+    worth, worst, even = (
+        list(move_values(search, game).values())
+        for search, game in ((expectimax, tree), (minimax, Tree(nested)), (expectimax, Tree(nested)))
+    )
+    move, wary = only_best(worth), only_best(worst)
+    if move is None or wary is None or move in (wary, even.index(max(even))) or not 10 <= len(tree.leaves) <= 12:
+        return None
+    found, names, gambles = trace(expectimax, tree), node_names(tree), tree.start.children
+
+    def worked(node: Node) -> str:
+        terms = (f"{child.p:g} × {number(found.visits[child].value)}" for child in node.children)
+        return f"{names[node]} = {' + '.join(terms)}."
+
+    return Question(
+        "Evaluate an expectimax tree",
+        "MAX moves at the triangles. At a circle, chance picks a child with the probability marked on its edge.",
+        "The leaves are MAX's utilities, and MAX wants the highest expected utility. Give exact values.",
+        [Figure(show_tree(tree), 11, tree_film(found))],
+        [
+            Part(
+                "Give the values of B, C and D.",
+                6,
+                listed(f"{names[node]} = {number(found.visits[node].value)}" for node in gambles),
+                " ".join(map(worked, gambles)),
+            ),
+            Part(
+                "What is the value of A, and to which node does MAX move?",
+                2,
+                f"{number(found.value)}, to {names[gambles[move]]}",
+            ),
+            Part(
+                "Answer (b) again, supposing that an opponent, MIN, chooses at the circles.",
+                2,
+                f"{number(worst[wary])}, to {names[gambles[wary]]}",
+                f"The worst outcomes of B, C and D are {listed(map(number, worst))}.",
+            ),
+        ],
+        {"tree": nested, "odds": odds},
+    )

@@ -1,0 +1,66 @@
+"""Writing HTML pages into a folder that may hold other people's work.
+
+A page ends with a stamp: which command wrote it, and a digest of the rest. Only a page whose stamp still holds is
+ever replaced or removed, so one that has been edited is as safe as one that was never ours.
+"""
+
+import hashlib
+import os
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+@dataclass
+class Pages:
+    folder: Path
+    command: str
+
+    def stamp(self, content: bytes) -> bytes:
+        return f"\n<!-- searchlib {self.command} {digest(content)} -->\n".encode()
+
+    def is_ours(self, path: Path) -> bool:
+        if path.is_symlink() or not path.is_file():
+            return False
+        content, length = path.read_bytes().replace(b"\r\n", b"\n"), len(self.stamp(b""))  # git may change line ends
+        return content[-length:] == self.stamp(content[:-length])
+
+    def claim(self, names: Iterable[str]) -> None:
+        """Refuse, before any work is done, if something else has one of these names."""
+        for path in (self.folder / name for name in names):
+            above = next(parent for parent in path.parents if os.path.lexists(parent))
+            if not above.is_dir():
+                raise InputError(f"{above} is not a folder. Nothing was written.")
+            if os.path.lexists(path) and not self.is_ours(path):
+                raise InputError(
+                    f"{path} was not written by `searchlib {self.command}`, or has been edited since. "
+                    "Move it, or choose another folder. Nothing was written."
+                )
+
+    def write(self, pages: Mapping[str, str], archive: str = "") -> None:
+        """Make these our pages in the folder. Any others of ours are removed, or moved to the folder `archive`."""
+        contents = {self.folder / name: page.encode().replace(b"\r\n", b"\n") for name, page in pages.items()}
+        contents = {path: content + self.stamp(content) for path, content in contents.items()}
+        ours = filter(self.is_ours, [*self.folder.glob("*.html"), *self.folder.glob("solutions/*.html")])
+        outdated = {path: old for path in ours if (old := path.read_bytes()) != contents.get(path)}
+        kept = {f"{archive}/{path.stem}-{digest(old)[:8]}.html": old for path, old in outdated.items() if archive}
+        self.claim([*pages, *kept])
+        for path, content in ({self.folder / name: old for name, old in kept.items()} | contents).items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+            try:
+                draft.write_bytes(content)
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+        for path in outdated.keys() - contents.keys():
+            path.unlink()
