@@ -2,8 +2,8 @@
 
 python tools/slides.py [NOTEBOOK ...]
 
-A heading starts a slide, and so does a cell that would not fit. Prose that follows an output is a fragment, so that
-it does not give the answer away. A slide type that was set by hand stays.
+A heading starts a slide, and so does a cell that would not fit. What might give an answer away is a fragment: prose
+after an output, and code after **Predict**. A slide type that was set by hand stays.
 """
 
 import math
@@ -18,7 +18,8 @@ ROOM = 690
 LEAD_IN = 140  # prose no taller than this stays with what follows it
 HEADING, PROSE_LINE, TABLE_ROW, CODE_LINE, GAP = 66, 36, 39, 24, 18
 LINE_LENGTH = 92
-VIEWS = {"<Player": 540, "<Interactive": 560, "<Picture": 400, "<Figure": 420}
+VIEWS = {"<Player": 540, "<Interactive": 560, "<Picture": 380, "<Figure": 420}
+QUESTION = re.compile(r"\*\*predict:?\*\*", re.IGNORECASE)
 BLOCK = re.compile(r"(?:^```.*?^```[^\n]*\n?|^\$\$.*?\$\$[^\n]*\n?|[^\n]+\n?)+", re.MULTILINE | re.DOTALL)
 
 
@@ -94,8 +95,10 @@ def cut_into_slides(notebook):
             kind = "skip"
         elif not slide or full or (prose and is_heading(cell.source)):
             kind = "slide"
+        elif prose:
+            kind = "fragment" if slide[-1].get("outputs") else ""
         else:
-            kind = "fragment" if prose and slide[-1].get("outputs") else ""
+            kind = "fragment" if slide[-1].cell_type == "markdown" and QUESTION.search(slide[-1].source) else ""
         old = cell.metadata.get("slideshow", {})
         chosen = old.get("slide_type") or ""
         chosen = kind if chosen == old.get("by_rule", "") else chosen
