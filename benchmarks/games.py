@@ -59,5 +59,5 @@ if __name__ == "__main__":
     report("Side by side", list(against_open_spiel()))
     sets = ["L3_R1", "L2_R1", "L1_R1", "L2_R2", *["L1_R2"] * ("--hard" in sys.argv)]
     report("Exact scores of 100 positions", list(map(exact_scores, sets)))
-    runs = (minimax, 8, "left to right"), (alpha_beta, 11, "left to right"), (alpha_beta, 16, "threats first", True)
+    runs = (minimax, 8, "left to right"), (alpha_beta, 11, "left to right"), (alpha_beta, 18, "threats first", True)
     report("Connect Four from the empty board", [rate(*run) for run in runs])

@@ -33,11 +33,13 @@ class ConnectFour(Game):
         return self._rules.is_over(state)
 
     def moves(self, state: Position) -> list[int]:
-        order = min(1, self._rules.order)  # every legal move
-        return [] if self.is_over(state) else list(self.packed()._replace(order=order).moves(state))
+        free, order = ~(state.mine | state.theirs), range(1, 8) if self.order == ORDERS[0] else (4, 3, 5, 2, 6, 1, 7)
+        return [] if self.is_over(state) else [column for column in order if free & _COLUMNS[column]]
 
     def result(self, state: Position, move: int) -> Position:
-        self.require_legal(state, move)
+        room = type(move) is int and _COLUMNS.get(move, 0) & ~(state.mine | state.theirs)
+        if not room or has_four(state.theirs):
+            self.require_legal(state, move)
         return self._rules.result(state, int(move))
 
     def utility(self, state: Position) -> float:
@@ -60,7 +62,7 @@ class ConnectFour(Game):
     def table_size(self, state: Position, depth: float) -> int:
         """A power of three, because keys are made of powers of two."""
         empty = CELLS - discs(state)
-        size: int = 3 ** int(min(14, depth + 1, 2 + empty // 3))
+        size: int = 3 ** int(min(14 if depth >= empty else 12, depth + 1, 2 + empty // 3))
         return size
 
 

@@ -1,5 +1,6 @@
 """A game as a running algorithm sees it: checked, counted, and with a table to remember things in."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
@@ -39,6 +40,7 @@ class Run:
     def __init__(self, game: Game, settings: Settings, meter: Meter, haste: bool = False) -> None:
         self.game, self.settings, self.meter, self.haste = game, settings, meter, haste
         self.is_over, self.bounds = game.is_over, settings.bounds
+        self.cuts = operator.ge if settings.prune_on_equal else operator.gt
         self._guess = settings.evaluate or game.evaluate
         self._table: dict[tuple[State, float], tuple[float, float]] = {}
         self._seen: list[Any] = []
@@ -89,9 +91,6 @@ class Run:
     def evaluate(self, state: State) -> Any:
         self._guesses += 1
         return self._leaf(self._guess(state), state)
-
-    def cuts(self, alpha: float, beta: float) -> bool:
-        return alpha >= beta if self.settings.prune_on_equal else alpha > beta
 
     def recall(self, state: State, depth: float) -> tuple[float, float]:
         return self._table.get((state, depth), (-inf, inf))

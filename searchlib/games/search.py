@@ -109,7 +109,7 @@ class Algorithm:
                 raise RecursionError  # the root reports it, without hundreds of frames
             value = call(*args)
             run.ply -= 1
-            return _defined(value)
+            return value if value == value else _defined(value)
 
         recurse = deeper if isinstance(run, Run) else lambda *args: call(*args)
         call = self.calling(recurse)

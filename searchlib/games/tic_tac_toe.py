@@ -18,17 +18,18 @@ class TicTacToe(Game):
     def to_move(self, state: str) -> int:
         return MAX if state.count(".") % 2 else MIN
 
-    def moves(self, state: str) -> tuple[int, ...]:
-        return _moves(state)
+    def moves(self, state: str) -> list[int]:
+        return [*_children(state)]
 
     def is_over(self, state: str) -> bool:
-        return not _moves(state)
+        return not _children(state)
 
     def result(self, state: str, move: int) -> str:
-        if type(move) is not int or move not in _moves(state):
+        try:
+            return _children(state)[move]
+        except (KeyError, TypeError):
             self.require_legal(state, move)
-            move = int(move)
-        return state[:move] + "XO"[self.to_move(state)] + state[move + 1 :]
+            raise
 
     def utility(self, state: str) -> int:
         return has_line(state, "X") - has_line(state, "O")
@@ -54,6 +55,7 @@ def has_line(board: str, mark: str) -> bool:
 
 
 @functools.cache
-def _moves(board: str) -> tuple[int, ...]:
+def _children(board: str) -> dict[int, str]:
     won = has_line(board, "X") or has_line(board, "O")
-    return () if won else tuple(cell for cell, mark in enumerate(board) if mark == ".")
+    free, mark = [] if won else [cell for cell in range(9) if board[cell] == "."], "OX"[board.count(".") % 2]
+    return {cell: board[:cell] + mark + board[cell + 1 :] for cell in free}

@@ -102,15 +102,15 @@ class TreePicture:
                 text(x, y + 0.62, label, 0.3, 2.2, "muted") if label else None,
             ]
         else:
+            outward = 1 if x > self.at[self.tree.after(*node.path[:-1])][0] else -1  # clear of the edge from above
+            aside = outward * (0.6 if player == MIN else 0.42)
             wide = self.tree.players and player != CHANCE
             shapes = [
                 box(x - half - 0.1, y - 0.36, 2 * half + 0.2, 0.72, 0.36, **style)
                 if wide
                 else outline(player, x, y, **style),
                 text(x, y, words, 0.4, 2 * half if wide else 1.25, bold=True, stroke=fill),
-                text(
-                    x - 0.42 - 0.2 * (player == MIN), y - 0.52, label, 0.34, 2, "muted", align="right", stroke="paper"
-                ),
+                text(x + aside, y - 0.54, label, 0.34, 2, "muted", align="left" if aside > 0 else "right"),
             ]
         self.film.draw(("node", node), shapes, layer=3)
 
@@ -130,7 +130,7 @@ class TreePicture:
             (x, y), rows = self.along(child, 0.66), words.split("\n")
             w, h = 0.17 * max(map(len, rows)), 0.36 * len(rows)
             backing = box(x - w / 2, y - h / 2, w, h, 0.1, fill="paper")
-            self.film.draw(("words", child), backing, text(x, y, words, 0.32), layer=1)
+            self.film.draw(("words", child), backing, text(x, y, words, 0.32), layer=2)
 
     def ends(self, child: Node) -> tuple[Point, Point]:
         parent = self.tree.after(*child.path[:-1])

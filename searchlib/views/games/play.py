@@ -53,7 +53,7 @@ class Play(Live):
         """A win or a loss is counted in the winner's moves."""
         empty = state.count(".") if self.small else CELLS - discs(state)
         if abs(value) < 1:
-            return "draw" if self.depth is None or empty <= self.depth else f"{value + 0.0:+.2f}"
+            return "draw" if self.depth is None or empty <= self.depth else f"{value:+.2f}" if value else "0"
         moves = (empty - abs(value) + 2) // 2 if self.small else (empty + (value > 0)) // 2 - abs(value) + 1
         return f"{'win' if value > 0 else 'loss'} in {int(moves)}"
 
@@ -84,7 +84,7 @@ class Play(Live):
         title = "Tic-tac-toe" if self.small else f"Connect Four, looking {self.depth} plies ahead"
         film, place = Film(picture.width, picture.height, title), "cell" if self.small else "column"
         film.draw("board", picture.shapes)
-        film.table("How the engine chose its last move", [place, "for the engine"])
+        film.table("The engine's last choices", [place, "for the engine"])
         caption = f"You are {'XO'[self.you]}, and it is your move." + " The values are for you." * self.showing
         if before is not None and self.game.to_move(before) != self.you:
             caption = f"The engine played {place} {last}. {caption}"

@@ -56,7 +56,7 @@ class TreeScene:
 
     def step(self, caption: str, event: Event | None = None, major: bool = True) -> None:
         counts = {"leaves_seen": self.seen, **({"leaves_pruned": self.cut} if self.windowed else {})}
-        self.film.step(caption[0].upper() + caption[1:], event and event.line, major, **counts)
+        self.film.step(caption, event and event.line, major, **counts)
         self.film.draw("rising")
 
     def refresh(self, node: Node) -> None:
@@ -77,7 +77,7 @@ class TreeScene:
         if self.windowed and self.stack and node.children and self.trace.player(self.stack[-1]) != CHANCE:
             parent = self.name(self.stack[-1])
             for letter, end, fresh in ("α", event.alpha, -inf), ("β", event.beta, inf):
-                if end != fresh or (letter == "α") == (node.player == MIN):
+                if end != fresh:
                     why = f"A child starts with its parent's window, and {parent} has {letter} = {show(end or 0)}."
                     slips = {fresh: f"{letter} is passed down, not started afresh."}
                     self.film.ask_number(f"{parent} calls {name}. With what {letter}?", end or 0, why, slips)
@@ -95,10 +95,11 @@ class TreeScene:
         caption = f"{name} receives {value}."
         if self.algorithm and not self.trace.tree.players:
             low, high = self.trace.interval(node, self.known)
-            self.so_far[node] = _range(low, high, player)
+            if self.windowed or child is not node.children[-1]:  # else it would give the coming question away
+                self.so_far[node] = _range(low, high, player)
             if player == CHANCE:
                 caption = f"{name} adds {self.share(node, child)} × {value} to its sum."
-            if self.so_far[node] and low != high:
+            if self.so_far.get(node) and not isclose(low, high, abs_tol=1e-12):
                 caption += f" It is worth {_in_words(self.so_far[node])}."
         if self.windowed and player != CHANCE:
             side, letter, pick = (0, "α", "max") if player == MAX else (1, "β", "min")
@@ -115,7 +116,7 @@ class TreeScene:
         x, y = self.picture.along(child, 0.5)
         rising = arrow(self.picture.along(child, 0.95), self.picture.along(child, 0.05), 0.3, stroke="green", width=4)
         label = text(x, y, self.picture.value_text(event.value), 0.42, fill="green", stroke="paper", bold=True)
-        self.film.draw("rising", rising, None if self.picture.words[child] else label, layer=2)
+        self.film.draw("rising", rising, None if self.picture.words[child] else label, layer=1)
         self.step(caption, event)
         rest = node.children[child.path[-1] + 1 :]
         if self.windowed and rest:
