@@ -6,7 +6,7 @@ const TURNS = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
 const TALLEST = 31; // a player's picture, in ems
 // Tried in order: is code folded, the size of type, and the lowest that a player's picture may get.
 const LAYOUTS = [
-  [false, 1, 24],
+  [false, 1, 26],
   [true, 1, 21],
   [true, 0.9, 21],
   [true, 0.8, 19],
