@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -69,9 +70,11 @@ def run(notebook: Any, path: Path) -> None:
     """Run it in this Python, whatever kernels are registered, and beside its house rules."""
     kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, kernel, store_widget_state=False, resources={"metadata": {"path": path.parent}})
-    client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
+    client.extra_arguments, client.shutdown_kernel = ["--IPKernelApp.log_level=ERROR"], "immediate"
     try:
-        client.execute(cleanup_kc=True, env=os.environ | {"SEARCHLIB_QUIET": "1"})
+        with client.setup_kernel(cleanup_kc=True, env=os.environ | {"SEARCHLIB_QUIET": "1"}):
+            for number, cell in enumerate(notebook.cells):  # client.execute would swallow Ctrl-C
+                client.execute_cell(cell, number)
     except (CellExecutionError, DeadKernelError) as error:
         report = re.sub(r"\x1b\[[\d;]*m", "", str(error)).strip()
         raise InputError(f"{path} failed, so nothing was written. {report}") from None
@@ -107,10 +110,12 @@ def lay_out(notebook: Any, path: Path, published: Collection[Path], links: dict[
 def contents(course: Path, notebooks: dict[Path, Any]) -> Iterator[str]:
     yield "# A course in heuristic search"
     yield "Every search on these pages can be stepped through, forward and back. Press **Predict** to be quizzed."
-    for path, notebook in notebooks.items():
-        title, paragraph = opening(notebook, path)
-        link = f"[{title}]({quote(path.relative_to(course).as_posix())})"
-        yield f"### {link}\n\n{paragraph}" if path.parent == course else f"- {link}"
+    for place, paths in groupby(notebooks, lambda path: path.parent):
+        yield "## Lectures" if place == course else "## Solutions"
+        for path in paths:
+            title, paragraph = opening(notebooks[path], path)
+            link = f"[{title}]({quote(path.relative_to(course).as_posix())})"
+            yield f"### {link}\n\n{paragraph}" if place == course else f"- {link}"
 
 
 def export(course: Path, folder: Path, solutions: bool = False) -> int:

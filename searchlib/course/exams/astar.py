@@ -24,7 +24,8 @@ TIES = {
 
 def trace_astar(rng: Random) -> Question | None:
     names = ["S", *rng.sample("ABCDEF", 6), "G"]
-    roads = sorted((*sorted(names[int(i)] for i in ends), rng.randint(1, 7)) for ends in rng.sample(ROADS, 12))
+    pairs = [sorted(names[int(i)] for i in ends) for ends in rng.sample(ROADS, 12)]
+    roads = sorted((a, b, rng.randint(1, 7)) for a, b in pairs)
     graph = nx.Graph()
     graph.add_nodes_from((name, {"pos": (1.25 * x, y)}) for name, (x, y) in zip(names, PLACES))
     graph.add_weighted_edges_from(roads)  # sorted, so that children come in alphabetical order
