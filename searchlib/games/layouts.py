@@ -24,8 +24,10 @@ def read_layout(text: str, source: str = "the layout") -> Layout:
     """Cells are (x, y) from the top left. Numbered ghosts move in the order of their numbers."""
     lines = textwrap.dedent("\n".join(line.rstrip() for line in text.replace("\xa0", " ").splitlines())).split("\n")
     rows = [(number, line) for number, line in enumerate(lines, 1) if line]
-    if not rows or sum(len(row) for _, row in rows) > MAX_CELLS:
-        raise InputError(f"{source} must have from 1 to {MAX_CELLS:,} cells")
+    if not rows:
+        raise InputError(f"{source} is empty")
+    if sum(len(row) for _, row in rows) > MAX_CELLS:
+        raise InputError(f"{source} has more than {MAX_CELLS:,} cells")
     width = len(rows[0][1])
     for number, row in rows:
         if strange := [mark for mark in row if mark not in "%.oPG1234 "]:

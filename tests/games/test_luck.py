@@ -92,7 +92,7 @@ def test_numbered_ghosts_move_in_order():
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("", "cells"), ("%.G%", "one P"), ("%PG%", "no food"), ("%%%\nP.#", "line 2: '#'"), ("%%%\nP.", "line 2")],
+    [("", "empty"), ("%.G%", "one P"), ("%PG%", "no food"), ("%%%\nP.#", "line 2: '#'"), ("%%%\nP.", "line 2")],
 )
 def test_bad_layouts(text, words):
     with pytest.raises(InputError, match=words):

@@ -1,5 +1,6 @@
 """The parts of a game tree's picture."""
 
+import math
 from collections import deque
 from collections.abc import Callable
 from fractions import Fraction
@@ -122,10 +123,12 @@ class TreePicture:
         colour, width = {"open": ("orange", 3.5), "chosen": ("path", 4), "done": ("ink", 1.5)}.get(look, ("grey", 1))
         shapes: list[Shapes] = [line(*ends, stroke=colour, width=width, dashed=look in ("cut", "pruned"))]
         if look == "cut":
-            x, y = self.along(child, 0.3 if self.words[child] else 0.68)
+            short = math.dist(*ends) < 1.3 and bool(child.children)  # the parent's tag hides most of such an edge
+            x, y = self.along(child, 0.95 if short else 0.3 if self.words[child] else 0.68)
             shapes += [line((x - 0.14, y - d), (x + 0.14, y + d), stroke="red", width=3) for d in (0.14, -0.14)]
             shapes.append(disc(x, y, 0.25, tip=tip))
-        self.film.draw(("edge", child), shapes)
+        self.film.draw(("edge", child), shapes[0])
+        self.film.draw(("cross", child), shapes[1:], layer=5)
         if words := self.words[child]:
             (x, y), rows = self.along(child, 0.66), words.split("\n")
             w, h = 0.17 * max(map(len, rows)), 0.36 * len(rows)
@@ -146,7 +149,7 @@ class TreePicture:
     def tag(self, node: Node, words: str, alarm: bool = False) -> None:
         """A small label under a node."""
         (x, y), half = self.at[node], min(0.98, 0.095 * len(words) + 0.1)
-        y += {MAX: -0.06, MIN: 0.26}.get(self.player(node), 0.1)
+        y += {MAX: -0.06, MIN: 0.16}.get(self.player(node), 0.1)
         frame = box(x - half, y + 0.4, 2 * half, 0.42, 0.12, fill="red-soft" if alarm else "panel", width=1)
         shapes = frame._replace(stroke="red" if alarm else "rule"), text(x, y + 0.61, words, 0.32, 2.3 * half)
         self.film.draw(("tag", node), shapes, layer=4)
