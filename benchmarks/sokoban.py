@@ -83,8 +83,8 @@ def online():
     level, rows = load_levels(data() / "sokoban/xsokoban90.xsb")[0], []
     for name, seeds, search in [
         ("online learning", 50, learn_online),
-        ("  without the cap", 10, partial(learn_online, cap=None)),
-        ("  by gradient descent", 10, partial(learn_online, fit=gradient_descent)),
+        ("  without the cap", 5, partial(learn_online, cap=None)),
+        ("  by gradient descent", 5, partial(learn_online, fit=gradient_descent)),
         ("  without the random feature", 1, partial(learn_online, features=[f for f in FEATURES if f is not random])),
         ("zero weights", 1, guided_search),
         ("depth-first search", 1, partial(guided_search, bound=inf)),

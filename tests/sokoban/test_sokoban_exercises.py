@@ -35,6 +35,7 @@ def corners(level):
         ("12-hidden-deadlock", "#####\n# $.#\n#####", "no man"),
         ("12-own-feature", {rock_distances: 3}, "of your own"),
         ("12-own-feature", {rock_distances: 1, (lambda level, position: 0): 1}, "is 1.00"),
+        ("12-own-feature", {rock_distances: 3, (lambda level, position: 0): 1}, "run the control"),
         ("12-own-feature", {(lambda position: 0): 1}, "TypeError"),
     ],
 )

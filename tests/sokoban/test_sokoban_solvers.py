@@ -108,7 +108,7 @@ def test_solvers_agree_with_the_oracle_and_at_both_speeds(at_both_speeds, optima
 
 
 def test_each_pruning_saves_nodes_and_keeps_the_cost():
-    level = COURSE["The yard"]
+    level = COURSE["Mint"]
     settings = [{"deadlocks": DEADLOCKS[:n], "corrals": False, "informed": False} for n in (0, 1, 4)]
     results = [astar(PushProblem(level, **options)) for options in (*settings, {"corrals": False}, {})]
     assert {result.cost for result in results} == {fewest_pushes(level.floor, level.goals)[level.start]}

@@ -1,17 +1,18 @@
 """Exercises for notebook 12."""
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from statistics import median
 from typing import Any
 
 from ...errors import InputError, LimitReached
-from ...sokoban import Level, dead_squares, deadlock, guided_search, load_levels, replay, solve
+from ...sokoban import FEATURES, Level, dead_squares, deadlock, guided_search, load_levels, replay, solve
 from ...sokoban.features import clumping, degrees_of_freedom, rock_distances
 from ...sokoban.fitting import checked_weights
 from ...views.sokoban import show_level, show_solution
 from ..checking import Wrong, attempt, exercise
 
-SHED = Level("#######\n#     #\n# $$# #\n#@  . #\n##  .##\n ##### ", "The shed")
+SHED = Level("#######\n#  #  #\n# $$  #\n#@  . #\n##  .##\n #####", "The shed")
 BEAT_BY = 1.5  # the gain in nodes that exercise 5 asks for
 
 
@@ -66,7 +67,7 @@ def _rooms() -> Iterator[Level]:
     "12-dead-squares",
     [
         "Work backwards: start from the goals, and find every square to which a rock can be pulled.",
-        "A pull from (x, y) in direction (dx, dy) needs floor one step on, for the rock, and two steps on, for the man.",
+        "A pull needs floor one step on, for the rock, and two steps on, for the man.",
     ],
 )
 def _(function: Callable[[Level], Any]) -> None:
@@ -75,9 +76,7 @@ def _(function: Callable[[Level], Any]) -> None:
         if stray := theirs - level.floor:
             raise Wrong(f"{min(stray)} is not a floor square (x, y) of this level.", show_level(level))
         if wrongly := sorted(theirs - dead):
-            fault = (
-                f"You call {wrongly[0]} dead, yet a rock there can reach a goal. That could lose a solution."
-            )
+            fault = f"You call {wrongly[0]} dead, yet a rock there can reach a goal. That could lose a solution."
             raise Wrong(fault, show_level(level, overlay=True))
         if missed := level.floor - _pullable(level) - theirs:
             raise Wrong(
@@ -127,17 +126,23 @@ def _(weights: Any) -> str:
         weights = checked_weights(weights)
     except InputError as error:
         raise Wrong(str(error)) from None
-    if all(getattr(feature, "__module__", "").startswith("searchlib.") or not w for feature, w in weights.items()):
+    if all(feature in FEATURES or not w for feature, w in weights.items()):
         raise Wrong("Give some weight to a feature of your own.")
-    gains = []
-    for level in _named("Stable", "Bakery", "Orchard", "Cloister", "Tannery", "Brewery", "Vault"):
-        for feature in weights:
-            attempt(feature, level, level.start, case=f"the start of {level.name}")
-        plain = guided_search(level, {rock_distances: 1}).expanded
+    levels = _named("Stable", "Bakery", "Orchard", "Cloister", "Tannery", "Brewery", "Vault")
+    for level, feature in product(levels, weights):
+        attempt(feature, level, level.start, case=f"the start of {level.name}")
+    plain = {level: guided_search(level, {rock_distances: 1}).expanded for level in levels}
+
+    def gain(level: Level, weights: Any) -> float:
         try:
-            gains.append(plain / guided_search(level, weights, max_nodes=2 * plain).expanded)
+            return plain[level] / guided_search(level, weights, max_nodes=2 * plain[level]).expanded
         except LimitReached:
-            gains.append(0.5)
-    if median(gains) < BEAT_BY:
-        raise Wrong(f"The median gain over rock_distances alone is {median(gains):.2f}, and the target is {BEAT_BY}.")
-    return f"The median gain over rock_distances alone is {median(gains):.1f}."
+            return 0.5
+
+    built_in = {feature: weight for feature, weight in weights.items() if feature in FEATURES}
+    theirs, without = (median(gain(level, w) for level in levels) for w in (weights, built_in))
+    if theirs < BEAT_BY:
+        raise Wrong(f"The median gain over rock_distances alone is {theirs:.2f}, and the target is {BEAT_BY}.")
+    if theirs <= without:
+        raise Wrong(f"The median gain is {theirs:.2f}. But run the control: without your feature it is {without:.2f}.")
+    return f"The median gain over rock_distances alone is {theirs:.1f}, against {without:.1f} without your feature."

@@ -8,7 +8,7 @@ from ...sokoban import Level, MoveProblem, Position, PushProblem, dead_squares, 
 from ...sokoban.level import Cell, checked_level
 from ..film import Film
 from ..scenes import board
-from ..shapes import Picture, Shape, Shapes, box, disc, flat, line, polygon
+from ..shapes import Picture, Shape, Shapes, box, disc, flat, line, moved, polygon
 
 
 def goal(x: float, y: float, fill: str = "green") -> Shape:
@@ -23,8 +23,9 @@ def rock(x: float, y: float, placed: bool = False, width: float = 1.5) -> Shapes
 
 def man(x: float, y: float, on_goal: bool = False, small: bool = False) -> Shapes:
     eyes = [disc(x + 0.5 + dx, y + 0.43, 0.06, fill="paper") for dx in (-0.12, 0.12) if not small]
-    corners = polygon((x + 0.5, y), (x + 1, y + 0.5), (x + 0.5, y + 1), (x, y + 0.5), fill="green") if on_goal else None
-    return corners, disc(x + 0.5, y + 0.5, 0.36, fill="blue"), eyes
+    ring = disc(x + 0.5, y + 0.5, 0.46, fill="green") if on_goal else None
+    badge = moved(goal(0, 0, "paper"), x + 0.2, y + 0.37, 0.6) if on_goal else None
+    return ring, disc(x + 0.5, y + 0.5, 0.36, fill="blue"), eyes, badge
 
 
 def cross(x: float, y: float) -> Shapes:

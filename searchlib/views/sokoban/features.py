@@ -72,10 +72,9 @@ DRAWINGS: dict[Feature, Callable[[Level, Position], Shapes]] = {
 def show_feature(feature: Feature, shown: Level | Solution, position: Position | None = None) -> Film:
     """A feature at one position of a level, or along a solution. Each rock shows its share."""
     (feature,), name = checked_features([feature]), name_of(feature)
+    meaning = (feature.__doc__ or "").strip().split("\n")[0].rstrip(".")
     level = shown.level if isinstance(shown, Solution) else shown
-    film = level_film(
-        level, f"{name}: {(feature.__doc__ or '').strip().splitlines()[0]}" if feature.__doc__ else name, False
-    )
+    film = level_film(level, f"{name}: {meaning[:1].lower()}{meaning[1:]}" if meaning else name, False)
     path: Sequence[Position] = shown.path if isinstance(shown, Solution) and shown.path else [level.position(position)]
     values = measure(level, path, [feature])
     for count, at in enumerate(path):
