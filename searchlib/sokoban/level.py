@@ -47,6 +47,8 @@ class Level:
     """
 
     def __init__(self, text: str, name: str = "level") -> None:
+        if not isinstance(text, str):
+            raise InputError(f"a board is one string, with a line for each row, not a {type(text).__name__}")
         rows = [row.replace("-", " ").replace("_", " ").rstrip() for row in text.expandtabs().splitlines()]
         drawn = {(x, y): symbol for y, row in enumerate(rows) for x, symbol in enumerate(row) if symbol != " "}
         left, top = (min((cell[axis] for cell in drawn), default=0) for axis in (0, 1))
