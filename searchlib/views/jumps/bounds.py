@@ -1,6 +1,5 @@
 """Goal bounds: how a box grows, what it prunes, and gates."""
 
-import math
 from typing import Any
 
 from ... import graph_problem
@@ -143,10 +142,13 @@ class GateKeeper(Endpoints):
 
 
 def mesh_race(grid: Grid, start: Cell, goal: Cell, largest: int = 24) -> Player:
-    """A* on the map's navigation mesh, with and without goal bounds, between the pieces nearest these cells."""
+    """A* on the map's navigation mesh, with and without goal bounds, between the pieces that hold these cells."""
     mesh = navigation_mesh(grid, largest)
     bounds = GraphBounds(mesh)
-    a, b = (min(mesh, key=lambda piece: math.dist(bounds.pos[piece], grid.cell(cell))) for cell in (start, goal))
+    a, b = (
+        next(n for n, (left, top, right, bottom) in mesh.nodes(data="box") if left <= x <= right and top <= y <= bottom)
+        for x, y in (grid.cell(start, "start"), grid.cell(goal, "goal"))
+    )
     plain, films = graph_problem(mesh, a, b, bounds.straight_line(b)), []
 
     def piece(film: Film, node: Any, fill: str) -> None:

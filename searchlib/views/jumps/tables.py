@@ -20,7 +20,7 @@ def number(cell: Cell, d: int, steps: int) -> Shape:
     (x, y), (dx, dy) = centre(cell), STEPS[d]
     colour = "muted" if steps <= 0 else "purple" if d % 2 else "blue"
     words = str(steps).replace("-", "−")
-    return text(x + 0.32 * dx, y + 0.33 * dy, words, 0.25 if steps > 0 else 0.19, fill=colour, bold=steps > 0)
+    return text(x + 0.3 * dx, y + 0.3 * dy, words, 0.24 if steps > 0 else 0.18, fill=colour, bold=steps > 0)
 
 
 def meaning(d: int, steps: int) -> str:
@@ -34,7 +34,9 @@ def _sheet(planner: JPSPlus, title: str) -> Film:
 
     legend = {"straight to a jump point": key("2", "blue"), "diagonal to a jump point": key("2", "purple")}
     legend |= {"steps to a wall": key("−2", "muted")}
-    return map_film(planner.grid, title, {"primary jump point": "orange-soft", **legend})
+    film = map_film(planner.grid, title, {"primary jump point": "orange-soft", **legend})
+    film.draw("rules", [box(x, y, 1, 1, stroke="wall", width=1.5) for x, y in planner.grid.cells()])
+    return film
 
 
 def _write(film: Film, planner: JPSPlus, primary: Collection[int], jumps: Collection[int], walls: bool) -> None:
@@ -43,7 +45,7 @@ def _write(film: Film, planner: JPSPlus, primary: Collection[int], jumps: Collec
     for cell in planner.grid.cells():
         known = {d: n for d, n in enumerate(planner.jumps(cell).values()) if (d in jumps if n > 0 else walls)}
         ways = [d for d in primary if COMPASS[d] in points.get(cell, ())]
-        glyphs = text(*centre(cell), "".join(GLYPHS[d] for d in ways), 0.3 if jumps else 0.5, 0.4 if jumps else 0.9)
+        glyphs = text(*centre(cell), "".join(GLYPHS[d] for d in ways), 0.2 if jumps else 0.5, 0.3 if jumps else 0.9)
         film.draw(cell, glyphs if ways else None, [number(cell, *entry) for entry in known.items()])
         tip = "\n".join([str(cell), *(meaning(*entry) for entry in known.items())])
         film.paint(*cell, "orange-soft" if ways else None, tip)
@@ -113,7 +115,7 @@ def jump_film(grid: Grid, start: Cell | None = None, goal: Cell | None = None) -
             ]
             if target:
                 targets.add(child)
-                shapes.append(_diamond(*centre(child), 0.3))
+                film.draw(child, _diamond(*centre(child), 0.36 + 0.26 * (child == problem.goal)), layer=2)
                 why = "is the goal" if child == problem.goal else "is level with the goal"
                 words.append(f"{GLYPHS[d]} reads {numbers[d]}, but {child} {why}: a target.")
             else:
@@ -128,7 +130,8 @@ def jump_film(grid: Grid, start: Cell | None = None, goal: Cell | None = None) -
             film.ask(question, [Choice("Yes", found, why), Choice("No", not found, why)])
         film.draw("focus", box(*state, 1, 1, 0.08, stroke="path", width=4), layer=3)
         film.step(f"Expand {state}. {' '.join(words) or 'Every run ends at a wall.'}", targets=len(targets))
-    film.draw("focus", route(result.path, width=7), [disc(*centre(c), 0.1, fill="path") for c in result.path], layer=1)
+    stops = [disc(*centre(cell), 0.12, fill="path") for cell in result.path]
+    film.draw("focus", route(result.path, width=5), stops, layer=3)
     ending = f"The path costs {show(result.cost)}" if result.path else "There is no path"
     film.step(f"{ending}, after {result.expanded} expansions. Step back to see each one.")
     return film
