@@ -17,6 +17,7 @@ ROUNDING = 1e-12  # relative; sums of terrain costs that differ by less are equa
 @accel.compilable
 class Agent(NamedTuple):
     world: Any  # a packed problem
+    weighted: bool  # may steps cost anything? On a plain map they cost 1 or √2
     uniform: bool
     every_move: bool
     pathmax: bool

@@ -35,7 +35,21 @@ def look_ahead(agent: Agent, root: State, depth: int) -> Area:
         for child, cost in agent.expand(state):
             if child not in area or (area.moves(child) > moves and g + cost < area.g[child]):
                 area.record(child, g + cost, state)
+    if agent.weighted:
+        find_detours(agent, area)
     return area
+
+
+@accel.helper
+def find_detours(agent: Agent, area: Area) -> None:
+    """Where steps differ widely in cost, more moves may be cheaper. Make g the cheapest within the area."""
+    changed = True
+    while changed:
+        changed = False
+        for state in area.inwards_then_outwards():
+            for child, cost in agent.neighbours(state):
+                if area.g[state] + cost < area.g[child]:
+                    area.g[child], area.parent[child], changed = area.g[state] + cost, state, True
 
 
 @accel.helper
@@ -61,7 +75,7 @@ def on_frontier(agent: Agent, area: Area, state: State, depth: int) -> bool:
 def f_value(agent: Agent, area: Area, state: State) -> float:
     """g + h. With pathmax, the largest g + h on the way there, the root left out."""
     f: float = area.g[state] + agent.h(state)
-    while agent.pathmax and area.moves(state) > 1:
+    while agent.pathmax and area.parent[state] != area.root():
         state = area.parent[state]
         f = max(f, area.g[state] + agent.h(state))
     return f

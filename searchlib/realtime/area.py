@@ -76,7 +76,9 @@ class Area(NamedTuple):
 
     def route_to(self, state: State) -> Any:
         """The states after the root, as far as `state`."""
-        moves = self.moves(state)
+        moves, here = 0, state
+        while here != self.root():
+            moves, here = moves + 1, self.parent[here]
         for i in range(moves - 1, -1, -1):
             self.spare[i], state = state, self.parent[state]
         return self.spare[:moves]

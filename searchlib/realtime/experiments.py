@@ -164,9 +164,11 @@ def wrong_moves(traveller: Traveller, states: Any, depths: list[int]) -> NDArray
 
 
 def _judge_first_moves(agent: Agent, states: Sequence[State], depths: memoryview, wrong: memoryview) -> None:
+    area = agent.area
     for i in range(len(states)):
-        area = look_ahead(agent, states[i], depths[-1])  # the shallower areas are its first layers
-        for j in range(len(depths)):
+        for j in range(len(depths) - 1, -1, -1):
+            if j == len(depths) - 1 or agent.weighted:  # otherwise this area is the first layers of the deepest
+                look_ahead(agent, states[i], depths[j])
             target, _ = best_on_frontier(agent, area, depths[j])
             wrong[i * len(depths) + j] = agent.waste(states[i], area.route_to(target)[0]) > 0
 

@@ -64,4 +64,4 @@ def judged_traveller(grid: Grid, goal: Cell, options: Options, budget: Budget, k
     """An agent bound for `goal`, whose moves are compared with optimal ones."""
     compiled = accel.available() and np.count_nonzero(grid.free) > TOY
     world, distance = grid.packed(0, grid.number(goal, "goal")), true_distances(grid, goal).reshape(-1)
-    return Traveller(world, grid.size, options, budget.meter(), bool(compiled), distance, keeps_trail)
+    return Traveller(world, grid.size, not grid.uniform, options, budget.meter(), bool(compiled), distance, keeps_trail)

@@ -67,7 +67,7 @@ def puzzle_errors(
         progress, meter = budget.meter(), rest.meter()
         for i in range(int(boards)):
             problem = tiles.problem(puzzle.random_state(first_seed + i), heuristic)
-            agent = Traveller(AnyWorld(problem, meter, "fifo"), 0, Options(), meter).agent
+            agent = Traveller(AnyWorld(problem, meter, "fifo"), 0, False, Options(), meter).agent
             area = look_ahead(agent, problem.start, depths[-1])
             routes = [area.route_to(best_on_frontier(agent, area, depth)[0]) for depth in depths]
             errors = [any(truth(step) > truth(problem.start) for step in route[:1]) for route in routes]

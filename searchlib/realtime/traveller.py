@@ -71,6 +71,7 @@ class Traveller:
         self,
         world: Any,
         size: int,
+        weighted: bool,
         options: Options,
         meter: Meter,
         compiled: bool = False,
@@ -81,6 +82,7 @@ class Traveller:
         pathmax = options.every_move and not uniform if options.pathmax is None else options.pathmax
         self.agent = Agent(
             world,
+            weighted,
             uniform,
             bool(options.every_move),
             bool(pathmax),

@@ -159,10 +159,10 @@ class Trip:
         return asking(self._depth, self.unpack, getattr(self.problem, "goal", None), budget)
 
     def traveller(self, budget: Budget, compiled: bool = False) -> Traveller:
-        meter = budget.meter()
+        meter, weighted = budget.meter(), not (isinstance(self.problem, GridProblem) and self.problem.grid.uniform)
         if self.packed:
-            return Traveller(self.problem.packed(), self.problem.size, self.options, meter, compiled)
-        return Traveller(AnyWorld(self.problem, meter, "fifo"), 0, self.options, meter)
+            return Traveller(self.problem.packed(), self.problem.size, weighted, self.options, meter, compiled)
+        return Traveller(AnyWorld(self.problem, meter, "fifo"), 0, weighted, self.options, meter)
 
     def run(self, work: Callable[[Traveller, Budget], R], seconds: float | None, max_nodes: int | None) -> R:
         with Budget("lrts", seconds, max_nodes) as budget:

@@ -72,6 +72,19 @@ def test_every_measure_matches_the_oracle(grid):
         assert [*off_policy([grid.problem()], states, depths).error] == approx([*map(error, cells, depths)])
 
 
+@pytest.mark.parametrize("every_move", [False, True])
+def test_uniform_learning_never_loops_on_costly_ground(every_move):
+    grid = Grid(np.random.default_rng(0).choice([0.3, 0.7, 1.1, 50, 0], (24, 24)))
+    table = on_policy(sample_problems(grid, 12, None), [2, 4], learning="uniform", every_move=every_move)
+    assert (table.outcome == "arrived").all()
+
+
+def test_on_costly_ground_a_shallow_decision_owes_nothing_to_a_deeper_search():
+    problems = sample_problems(Grid(np.random.default_rng(1).choice([1, 2, 9], (8, 9))), 5)
+    together = off_policy(problems, 70, [2, 6])
+    assert [*together.error[together.depth == 2]] == [*off_policy(problems, 70, [2]).error]
+
+
 def test_both_speeds_give_the_same_tables(at_both_speeds):
     problems = sample_problems(generate.scatter(30, 20, seed=1), 4)
     slow, fast = at_both_speeds(lambda: [on_policy(problems, [1, 3]), off_policy(problems, 30, [1, 3])])

@@ -61,12 +61,13 @@ def test_uniform_learning_keeps_h_consistent(grid, depth):
     assert all(h[a] <= cost + h[b] + 1e-9 for a in h for b, cost in problem.successors(a))
 
 
-@given(ANY_MAP)
-def test_lrta_star_converges_to_an_optimal_path(grid):
-    trials, truth = converge(grid), oracle.to_goal(oracle.graph(grid), grid.goal)
+@given(ANY_MAP, st.integers(1, 5))
+def test_trials_converge_to_an_optimal_path(grid, depth):
+    depth = 1 if grid.uniform else depth
+    trials, truth = converge(grid, depth=depth), oracle.to_goal(oracle.graph(grid), grid.goal)
     assert trials.last.cost == trials.costs[-1] == approx(truth.get(grid.start, inf) / oracle.ONE)
     assert all(trials.updates[:-1]) and not trials.updates[-1]
-    assert trials.costs[0] == lrts(grid).cost
+    assert trials.costs[0] == lrts(grid, depth=depth).cost
     assert all(h <= truth[cell] / oracle.ONE + 1e-6 for cell, h in trials.last.learned.items())
 
 
@@ -82,6 +83,11 @@ def test_the_trace_tells_the_same_story(grid, depth, learning, every_move):
         assert all(c.h == learned.get(c.state, grid.problem().heuristic(c.state)) for c in one.frontier)
         learned |= {cell: new for cell, (_, new) in one.updates.items()}
     assert learned == walk.learned
+
+
+def test_a_lookahead_goes_round_costly_ground():
+    marsh = Grid.from_text("S9G\n...\n...", neighbours=4)
+    assert lrts(marsh, depth=4).path == [(0, 0), (0, 1), (1, 1), (2, 1), (2, 0)]
 
 
 def test_any_problem_will_do(trap):

@@ -175,8 +175,9 @@ def _choose(depth: Callable[..., Any]) -> str:
     def theirs(cell: Cell, goal: Cell) -> Any:
         return attempt(depth, cell, goal)
 
+    agents: dict[str, Any] = {"yours": theirs, "fixed": 4}
     try:
-        summary = by_depth(on_policy(problems, {"yours": theirs, "fixed": 4}, max_moves=2_000))
+        summary = by_depth(on_policy(problems, agents, max_moves=2_000))
     except InputError as error:
         raise Wrong(f"Your function's answer cannot be used: {error}.") from None
     if left_out := summary["left out"].max():
