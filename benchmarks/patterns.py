@@ -1,7 +1,8 @@
 """Pattern databases: `python benchmarks/patterns.py [PART ...]`.
 
-With no part named it runs tiles, partitions, peer, sizes and cube. The long ones are 7-8, fringe, corner, both
-(which needs the last two) and korf-cube. A part that times a build starts from an empty folder of tables.
+With no part named it runs tiles, partitions, peer, sizes, cube-tables and cube.
+The long ones are 7-8, fringe, corner, both (the last two together) and korf-cube.
+tiles and cube-tables time their builds from an empty folder of tables.
 """
 
 import os
@@ -97,8 +98,11 @@ def sizes():
     report("Optimal solutions", rows)
 
 
-def cube_part():
+def cube_tables():
     report("Building Korf's three tables", [from_nothing(lambda: cube.Cube().heuristic("korf"))])
+
+
+def cube_part():
     instances = cubes("depth12-15.txt")
     solve_all(cube.solve, instances[:2])
     rows = [{"depth": d} | solve_all(cube.solve, [it for it in instances if it[1] == d]) for d in (12, 13, 14)]
@@ -143,11 +147,11 @@ def both():
 
 
 PARTS = {"tiles": tiles_part, "peer": peer, "sizes": sizes, "cube": cube_part, "korf-cube": korf_cube, "both": both}
-PARTS["partitions"] = partitions
+PARTS |= {"partitions": partitions, "cube-tables": cube_tables}
 
 if __name__ == "__main__":
     os.environ["SEARCHLIB_QUIET"] = "1"
-    for part in sys.argv[1:] or ["tiles", "partitions", "peer", "sizes", "cube"]:
+    for part in sys.argv[1:] or ["tiles", "partitions", "peer", "sizes", "cube-tables", "cube"]:
         if part not in [*PARTS, "7-8", "fringe", "corner"]:
             sys.exit(__doc__)
         PARTS[part]() if part in PARTS else big(part)
