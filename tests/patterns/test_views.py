@@ -23,7 +23,7 @@ def test_an_abstraction_hides_the_other_pieces():
     table = Table(EIGHT, [6, (7, 8)])
     film = show_abstraction(SLIDE, table)
     assert sum(shape.fill == "grey-soft" for shape in film.shapes) == 5
-    assert {"a", f"h = {table(SLIDE)}", "1,512 patterns"} <= words(film)
+    assert {"a", f"h = {table(SLIDE)}", "one of 1,512 patterns"} <= words(film)
     film = show_abstraction("R U", Pattern(cube.CUBE, cube.CORNERS))
     assert sum(shape.fill == "grey-soft" for shape in film.shapes) == 24
 

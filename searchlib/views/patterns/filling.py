@@ -41,7 +41,7 @@ def animate_filling(pattern: Pattern, predict: bool = False) -> Player:
     band = 0.42 * max(width, height)
     across, down = 1.16 * width, height + 1.3 * band
     columns = math.ceil(math.sqrt(1.2 * pattern.size * down / across))
-    columns = min(range(columns, columns + 3), key=lambda count: -pattern.size % count)
+    columns = min(range(max(1, columns - 1), columns + 2), key=lambda count: -pattern.size % count)
     film = Film(columns * across, math.ceil(pattern.size / columns) * down, "Filling a table, back from the goal")
     film.source(fill_next_layer)
     film.table("Layers", ["distance", "patterns"])

@@ -27,8 +27,8 @@ def _draw(film: Film, panels: Sequence[Panel]) -> None:
     x = (film.width - sum(panel[1].width + GAP for panel in panels) + GAP) / 2
     for number, (above, shown, below) in enumerate(panels):
         middle, room = x + shown.width / 2, shown.width + GAP - 0.15
-        words = [text(middle, 0.28, above, 0.32, room, "muted")]
-        words += [text(middle, ABOVE + shown.height + 0.42, below, 0.38, room, bold=True)]
+        words = [text(middle, 0.28, above, 0.26, room, "muted")]
+        words += [text(middle, ABOVE + shown.height + 0.42, below, 0.32, room, bold=True)]
         film.draw(number, moved(shown.shapes, x, ABOVE), words)
         x += shown.width + GAP
 
@@ -62,7 +62,7 @@ def _panels(puzzle: Puzzle, state: State, beside: Sequence[Pattern | Heuristic],
         panels = [("from above and to the right", solid_cube(puzzle, state), below), ("unfolded", panels[0][1], "")]
     for hue, (pattern, table) in enumerate(_abstractions(puzzle, beside), 1):
         shown = picture(puzzle, state, looks_of(pattern, hue))
-        panels.append((f"{pattern.size:,} patterns", shown, "" if table is None else f"h = {table(state)}"))
+        panels.append((f"one of {pattern.size:,} patterns", shown, "" if table is None else f"h = {table(state)}"))
     return panels
 
 
@@ -84,7 +84,8 @@ def _next_move(puzzle: Puzzle, state: State, after: State, name: str, shown: Pic
     if isinstance(puzzle, Tiles):
         (y, x), (v, u) = (divmod(board.index(0), puzzle.width) for board in (after, state))
         mark = arrow((0.55 + (x + u) / 2, 0.55 + (y + v) / 2), (0.55 + u, 0.55 + v), 0.26, stroke="path", width=4)
-        return mark, f"tile {state[after.index(0)]} slides, so the blank goes {name}"
+        way = {"U": "up", "L": "left", "R": "right", "D": "down"}[name]
+        return mark, f"tile {state[after.index(0)]} slides, so the blank goes {way} ({name})"
     if isinstance(puzzle, Pancakes):
         y = (int(name) - 0.05) * (shown.height - 0.15) / len(state)
         return line((-0.2, y - 0.3), (0.1, y), (3.9, y), stroke="path", width=4), f"flip the top {name}"

@@ -69,7 +69,7 @@ class GroupPicker(Live):
     def _draw(self) -> Film:
         puzzle, heuristic = self.puzzle, self.heuristic
         rule = "The sum of additive tables" if self.additive else "The maximum of ordinary tables"
-        film = Film(puzzle.width + 4.6, max(3.1, puzzle.height + 0.1), rule)
+        film = Film(puzzle.width + 3.4, max(3.1, puzzle.height + 0.1), rule)
         looks = {tile: (str(tile), "grey") for tile in puzzle.pieces}
         looks |= {tile: (str(tile), HUES[group]) for tile, group in self.group_of.items()}
         film.draw("board", moved(picture(puzzle, puzzle.goal, looks).shapes, -0.02, -0.02))
@@ -84,10 +84,10 @@ class GroupPicker(Live):
         left = puzzle.width + 0.5
         bars = [("Manhattan distance alone", self.baseline, "grey"), ("With your tables", measured, "purple")]
         for i, (name, (h, count), hue) in enumerate(bars):
-            y, length = 0.3 + 1.45 * i, 3.9 * count / max(1, nodes, self.baseline[1])
-            words = text(left, y + 0.92, f"{count:,} nodes, mean h {h:.1f}", 0.26, align="left")
-            bar = box(left, y + 0.24, max(0.02, length), 0.42, 0.04, fill=hue)
-            film.draw(name, text(left, y, name, 0.28, align="left", bold=True), bar, words)
+            y, length = 0.3 + 1.45 * i, 2.8 * count / max(1, nodes, self.baseline[1])
+            words = text(left, y + 0.86, f"{count:,} nodes, mean h {h:.1f}", 0.19, align="left")
+            bar = box(left, y + 0.2, max(0.02, length), 0.42, 0.04, fill=hue)
+            film.draw(name, text(left, y, name, 0.19, align="left", bold=True), bar, words)
         saved = f"{1 - nodes / max(1, self.baseline[1]):.0%} of IDA*'s nodes on {len(self.starts)} boards"
         film.step(f"{heuristic.entries:,} entries give a mean h of {mean:.1f}, and save {saved}.")
         return film
