@@ -37,6 +37,13 @@ def read_text(path: PathLike) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
 
 
+def typed(text: Any, name: str) -> str:
+    """Text without what copying and pasting leaves in it: a byte-order mark, and spaces that do not break."""
+    if not isinstance(text, str):
+        raise InputError(f"{name} must be a string, not a {type(text).__name__}")
+    return text.lstrip("\ufeff").replace("\xa0", " ")
+
+
 def number(value: Any, name: str, low: float = -math.inf, high: float = math.inf) -> float:
     if not isinstance(value, Real) or not low <= float(value) <= high:
         bounds = f" from {low:g} to {high:g}" if high < math.inf else f" of at least {low:g}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..errors import InputError
-from ..inputs import one_of
+from ..inputs import one_of, typed
 from .bitboard import BOARD, BOTTOM, CELLS, COLUMN, WIDTH, Position, Rules, discs, has_four
 from .deepening import pinpoint
 from .game import Game
@@ -70,7 +70,7 @@ def position(played: str | Iterable[int]) -> Position:
     """The position after these columns have been played. Spaces and commas between them are ignored."""
     if not isinstance(played, Iterable):
         raise InputError(f'give the columns played as text, such as "4453", not {played!r}')
-    columns = list("".join(played.replace(",", " ").split()) if isinstance(played, str) else played)
+    columns = list("".join(typed(played, "").replace(",", " ").split()) if isinstance(played, str) else played)
     mine = theirs = 0
     history: list[int] = []
     for column in columns:

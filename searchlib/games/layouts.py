@@ -4,6 +4,7 @@ import textwrap
 from dataclasses import dataclass
 
 from ..errors import InputError
+from ..inputs import typed
 
 Cell = tuple[int, int]
 MAX_CELLS = 10_000
@@ -22,7 +23,7 @@ class Layout:
 
 def read_layout(text: str, source: str = "the layout") -> Layout:
     """Cells are (x, y) from the top left. Numbered ghosts move in the order of their numbers."""
-    lines = textwrap.dedent("\n".join(line.rstrip() for line in text.replace("\xa0", " ").splitlines())).split("\n")
+    lines = textwrap.dedent("\n".join(line.rstrip() for line in typed(text, source).splitlines())).split("\n")
     rows = [(number, line) for number, line in enumerate(lines, 1) if line]
     if not rows:
         raise InputError(f"{source} is empty")

@@ -4,6 +4,7 @@ import functools
 from typing import Any
 
 from ..errors import InputError
+from ..inputs import typed
 from .game import MAX, MIN, Game
 
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
@@ -40,7 +41,7 @@ class TicTacToe(Game):
         return sum(("O" not in line) - ("X" not in line) for line in lines) / 10
 
     def checked(self, state: Any) -> str:
-        board = "".join(str(state).upper().replace("/", " ").replace("|", " ").split())
+        board = "".join(typed(state, "a board").upper().replace("/", " ").replace("|", " ").split())
         if len(board) != 9 or set(board) - set("XO."):
             raise InputError(f'a board is nine cells, each X, O or a dot, as in "X.O / .X. / ...", not {state!r}')
         lead = board.count("X") - board.count("O")

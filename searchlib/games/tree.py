@@ -80,7 +80,7 @@ class Tree(Game):
     start: Node
 
     def __init__(self, nested: Any, levels: str | Sequence[int | str] | None = None) -> None:
-        leaf = nested
+        leaf = nested = nested.tolist() if hasattr(nested, "tolist") else nested
         for _ in range(MAX_PLIES + 1):
             inside = leaf.children if isinstance(leaf, Branch) else leaf
             leaf = inside[0] if isinstance(inside, list) and inside else getattr(leaf, "value", leaf)

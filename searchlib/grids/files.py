@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..inputs import PathLike, find_file, read_text
+from ..inputs import PathLike, find_file, read_text, typed
 
 FREE, WALLS, COSTS = ".GS", "@OTW#", "123456789"
 MAX_SIDE = 8192
@@ -19,7 +19,7 @@ HEADER = re.compile(r"(type|height|width)\s*[\s:=,]\s*(\S+)|map", re.IGNORECASE)
 
 def parse_map(text: str, source: str, costs: dict[str, float]) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
     """The cost of entering each cell (inf for a wall), and its character. `costs` adds or overrides characters."""
-    lines = [(n, line.strip()) for n, line in enumerate(text.lstrip("\ufeff").splitlines(), 1) if line.strip()]
+    lines = [(n, line.strip()) for n, line in enumerate(typed(text, source).splitlines(), 1) if line.strip()]
     known = dict.fromkeys(FREE, 1.0) | dict.fromkeys(WALLS, math.inf) | {c: float(c) for c in COSTS}
     known |= {c.lower(): cost for c, cost in (known | costs).items()} | costs
     headers = [(i, match) for i, (_, line) in enumerate(lines[:20]) if (match := HEADER.fullmatch(line))]

@@ -59,8 +59,6 @@ class Grid(Planner):
     @classmethod
     def from_text(cls, text: str, costs: Mapping[str, float] | None = None, **options: Any) -> Self:
         """A typed map: `.` is free, `@` or `#` a wall, 1-9 a cost. A lone S and a lone G mark the endpoints."""
-        if not isinstance(text, str):
-            raise InputError(f"a typed map is a string, not a {type(text).__name__}; Grid(cells) takes an array")
         return cls._parse(text, "the map", costs, options)
 
     @classmethod
@@ -143,12 +141,16 @@ def checked_grid(grid: Any) -> Grid:
 
 def _checked_costs(cells: ArrayLike) -> NDArray[np.float64]:
     try:
-        costs = np.array(cells, np.float64, order="C")
-    except (TypeError, ValueError):
-        raise InputError("a grid is a rectangular array of numbers; for text use Grid.from_text or Grid.load") from None
-    if costs.ndim != 2:
-        raise InputError(f"a grid has two dimensions, not {costs.ndim}")
-    check_size(*costs.shape[::-1])
+        given = np.asarray(cells)
+        numeric = given.dtype.kind in "biuf"
+    except ValueError:  # rows of different lengths
+        numeric = False
+    if not numeric:
+        raise InputError("a grid is a rectangular array of numbers; for text use Grid.from_text or Grid.load")
+    if given.ndim != 2:
+        raise InputError(f"a grid has two dimensions, not {given.ndim}")
+    check_size(*given.shape[::-1])
+    costs = given.astype(np.float64, order="C")
     costs[costs == 0] = math.inf
     if (bad := ~((costs >= 1e-6) & (costs <= 1e6) | (costs == math.inf))).any():
         y, x = np.argwhere(bad)[0]

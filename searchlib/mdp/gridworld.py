@@ -9,7 +9,7 @@ from scipy import sparse
 
 from .. import rules
 from ..errors import InputError
-from ..inputs import number, one_of, whole_number
+from ..inputs import number, one_of, typed, whole_number
 from .model import MDP
 from .readers import DONE, Rows
 
@@ -153,10 +153,8 @@ class GridWorld(MDP):
 
 def _tokens(text: str) -> list[list[str]]:
     """The rows of a map, each cell as ".", "#", "S" or a number."""
-    if not isinstance(text, str):
-        raise InputError(f"a gridworld's text must be a string, not {type(text).__name__}")
     rows: list[list[str]] = []
-    for n, line in enumerate(text.lstrip("\ufeff").translate(str.maketrans("−–_@s", "--.#S")).splitlines(), 1):
+    for n, line in enumerate(typed(text, "a gridworld").translate(str.maketrans("−–_@s", "--.#S")).splitlines(), 1):
         row: list[str] = []
         for word in line.split():
             if re.fullmatch(r"[.#S]+", word):  # cells that are one character wide need no spaces

@@ -15,7 +15,7 @@ import numpy as np
 
 from .. import accel
 from ..errors import InputError
-from ..inputs import one_of, whole_number
+from ..inputs import one_of, typed, whole_number
 from ..search.problem import State
 from .estimator import Sum
 from .heuristics import Heuristic, maximum, reflected
@@ -94,7 +94,7 @@ class Cube(Puzzle):
         """The cube after a scramble such as "R U' F2", or with these 54 stickers in any six letters."""
         if not isinstance(given, Iterable):
             raise InputError(f'a cube is a scramble such as "R U\' F2", or 54 stickers, not {given!r}')
-        text = given if isinstance(given, str) else " ".join(map(str, given))
+        text = typed(given, "a cube") if isinstance(given, str) else " ".join(map(str, given))
         stickers = "".join(text.split())
         if not _looks_like_stickers(text):
             turns = [one_of(name, f"move {i}", self.move_names) for i, name in enumerate(self.split(text), 1)]

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, LimitReached
-from ..inputs import one_of, whole_number
+from ..inputs import one_of, typed, whole_number
 from ..search.deepening import ida_star
 from ..search.limits import Budget
 from ..search.problem import State, is_packed
@@ -79,7 +79,7 @@ class Puzzle:
     def state(self, given: Any) -> State:
         """The state that a user means, once it is known that the goal can be reached from it."""
         if isinstance(given, str):
-            words = given.replace(",", " ").split()
+            words = typed(given, "a state").replace(",", " ").split()
             names = {str(piece): piece for piece in self.pieces}
             given = [names.get(word, word) for word in (words[0] if len(words) == 1 else words)]
         where = self.locate(given)

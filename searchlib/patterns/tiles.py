@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import accel
 from ..errors import InputError
-from ..inputs import one_of, whole_number
+from ..inputs import one_of, typed, whole_number
 from ..search.problem import State
 from .estimator import CONFLICTS, Lookup, Sum
 from .heuristics import Heuristic, add, reflected
@@ -22,6 +22,7 @@ from .problem import PuzzleProblem
 from .puzzle import Puzzle, Solution
 from .tables import Table
 
+NUMBERS = {f"{tile:0{digits}}": tile for tile in range(100) for digits in (1, 2)} | dict.fromkeys("_.-*", 0)
 DIRECTIONS = {"U": (0, -1), "L": (-1, 0), "R": (1, 0), "D": (0, 1)}
 # Groups of cells, for a goal with the blank first.
 PARTITIONS = {
@@ -156,10 +157,10 @@ class Tiles(Puzzle):
 def read_board(given: Any) -> tuple[tuple[int, ...], int | None]:
     """The tiles of a list, a list of rows or a text; and the width, if it comes in rows."""
     if isinstance(given, str):
-        lines = re.split(r"[\n/;]|[\])]\s*,?\s*[\[(]", given.strip())
+        lines = re.split(r"[\n/;]|[\])]\s*,?\s*[\[(]", typed(given, "a board").strip())
         words = [re.findall(r"[^\s,\[\]()|]+", line) for line in lines]
         words = [list(row[0]) if len(row) == 1 else row for row in words if row]
-        rows = [[int(w) if w.isdecimal() else 0 if w in ("_", ".", "-", "*") else w for w in row] for row in words]
+        rows = [[NUMBERS.get(word, word) for word in row] for row in words]
     elif isinstance(given, Iterable):
         items = list(given)
         rows = [list(row) for row in items] if items and all(isinstance(row, Iterable) for row in items) else [items]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from ..errors import InputError
-from ..inputs import PathLike, find_file, read_text
+from ..inputs import PathLike, find_file, read_text, typed
 from .level import BrokenLevel, Level
 from .notation import written_out
 
@@ -19,7 +19,7 @@ COMMENT_BLOCK = re.compile(
     r"^[ \t]*comment:[ \t]*$(?:(?!^[ \t]*comment:).)*?^[ \t]*comment[-_]end.*?$", re.I | re.M | re.S
 )
 NO_TITLE = re.compile(r"//|[\w -]+:|(best )?solution|(?=.*[lurd]{4})[lurd\d() ]+$|\W*$", re.I)
-LETTERS = str.maketrans("pPbB\xa0", "@+$* ")  # .sok files may have p for the man and b for a rock
+LETTERS = str.maketrans("pPbB", "@+$*")  # .sok files may have p for the man and b for a rock
 
 
 class Entry(NamedTuple):
@@ -39,6 +39,7 @@ def load_levels(path: PathLike = "course") -> list[Level]:
 
 def parse_levels(text: str, source: str = "the text") -> list[Level]:
     """`load_levels`, for a collection in a string."""
+    text = typed(text, source)
     entries = _xml_entries(text, source) if re.match(r"\s*<(\?xml|SokobanLevels)", text) else _text_entries(text)
     levels: list[Level] = []
     for count, (name, line, rows) in enumerate(entries, 1):

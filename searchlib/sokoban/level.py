@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, NoReturn
 
 from ..errors import InputError
+from ..inputs import typed
 
 Cell = tuple[int, int]  # (x, y) from the top left
 STEPS = {"u": (0, -1), "r": (1, 0), "d": (0, 1), "l": (-1, 0)}
@@ -47,8 +48,7 @@ class Level:
     """
 
     def __init__(self, text: str, name: str = "level") -> None:
-        if not isinstance(text, str):
-            raise InputError(f"a board is one string, with a line for each row, not a {type(text).__name__}")
+        text = typed(text, "a level")
         rows = [row.replace("-", " ").replace("_", " ").rstrip() for row in text.expandtabs().splitlines()]
         drawn = {(x, y): symbol for y, row in enumerate(rows) for x, symbol in enumerate(row) if symbol != " "}
         left, top = (min((cell[axis] for cell in drawn), default=0) for axis in (0, 1))
