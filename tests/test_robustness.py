@@ -110,7 +110,7 @@ PAST_THE_LIMITS = [
     "mdp.MDP.from_functions(0, lambda s: ['go'], lambda s, a: [(1, s + 1, 0)], 0.9)",
     "mdp.finite_horizon(mdp.high_low(), 10**12)",
     "mdp.unroll(mdp.high_low(), 100)",
-    "realtime.minimax_errors(0.5, depths=[60])",
+    "realtime.minimax_errors(0.5, height=60)",
     "patterns.tiles.solve(list(range(36)))",
     "patterns.Table(patterns.Tiles(5), range(1, 13))",
     "patterns.Pancakes(10**9)",

@@ -100,7 +100,7 @@ class MDP:
 
     def index(self, state: Any) -> int:
         try:
-            return self._numbers[state]
+            return self._numbers[tuple(state) if isinstance(state, list | np.ndarray) else state]
         except (KeyError, TypeError):
             raise InputError(f"{state!r} is not a state of {self!r}") from None
 

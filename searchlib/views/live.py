@@ -66,7 +66,9 @@ class Live(anywidget.AnyWidget):
             for event in events if self.respond else ():
                 self.respond(event)  # type: ignore[misc]
             self.player = _player(self.draw())
-            self.packed, self.message = self.player.packed(), ""
+            self.packed = self.player.packed()
+            if {event.kind for event in events} != {"release"}:  # what a press brought up outlasts its release
+                self.message = ""
         except (InputError, LimitReached) as error:
             self.message = str(error)
         except Exception as error:  # a callback's traceback goes to a log that few people open

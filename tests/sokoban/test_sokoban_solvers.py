@@ -181,7 +181,7 @@ def test_bad_input():
     level = COURSE["Two crates"]
     hall = Level("\n".join(["#" * 60, "#@$." + " " * 55 + "#", *["#" + " " * 58 + "#"] * 40, "#" * 60]))
     for call, cause in [
-        (lambda: Level(["#@$.#"]), "one string"),
+        (lambda: Level(["#@$.#"]), "must be a string"),
         (lambda: solve([level]), r"levels\[0\]"),
         (lambda: solve(level, megabytes=-1), "megabytes"),
         (lambda: solve(hall), "2,000 squares"),
