@@ -117,11 +117,11 @@ def korf_cube():
     )
 
 
-def node_counts(name, heuristic):
-    starts = [board for board, _ in korf100()]
-    tiles.solve(starts[2], heuristic)
-    row = solve_all(lambda board: tiles.solve(board, heuristic), korf100())
-    report(f"Korf's 100 with {name}", [row | {"mean h": heuristic.values(starts).mean()}])
+def node_counts(name, heuristic, every=1):
+    instances = korf100()[::every]
+    row = solve_all(lambda board: tiles.solve(board, heuristic), instances)
+    mean = heuristic.values(board for board, _ in instances).mean()
+    report(f"{len(instances)} of Korf's 100 with {name}", [row | {"mean h": mean}])
 
 
 def big(name):
@@ -132,7 +132,7 @@ def big(name):
     if name == "7-8":
         node_counts("7-8, reflected", heuristic)
     else:
-        node_counts(f"{name}, reflected, and Manhattan", maximum(reflected(heuristic), puzzle.manhattan()))
+        node_counts(f"{name}, reflected, and Manhattan", maximum(reflected(heuristic), puzzle.manhattan()), 10)
 
 
 def partitions():
@@ -143,7 +143,7 @@ def partitions():
 def both():
     puzzle = Tiles(4)
     pair = maximum(puzzle.heuristic("fringe"), puzzle.heuristic("corner"))
-    node_counts("fringe and corner, reflected, and Manhattan", maximum(reflected(pair), puzzle.manhattan()))
+    node_counts("fringe and corner, reflected, and Manhattan", maximum(reflected(pair), puzzle.manhattan()), 10)
 
 
 PARTS = {"tiles": tiles_part, "peer": peer, "sizes": sizes, "cube": cube_part, "korf-cube": korf_cube, "both": both}
