@@ -5,9 +5,10 @@ import hashlib
 import inspect
 import operator
 import shutil
+import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.extending import overload
 
 from .. import accel, cache
+from ..progress import loud, progress_bar
 from . import intrinsics
 
 PACKAGE = Path(__file__).parent.parent
@@ -152,23 +154,40 @@ def cached(entry: Any, function: Any) -> Any:
     return dispatcher
 
 
-class _Stopwatch(event.Listener):  # type: ignore[misc]
-    """Adds up the time during which numba compiles or loads, so that limits can leave it out."""
+class _Outermost(event.Listener):  # type: ignore[misc]
+    """Holds a context open from the start of a numba event to its end, whatever starts and ends inside it."""
 
-    depth, began = 0, 0.0
+    def __init__(self, context: Callable[[], AbstractContextManager[Any]]) -> None:
+        self.context, self.depth, self.open, self.lock = context, 0, ExitStack(), threading.Lock()
 
     def on_start(self, _: Any) -> None:
-        if not self.depth:
-            self.began = time.perf_counter()
-        self.depth += 1
+        with self.lock:
+            self.depth += 1
+            if self.depth == 1:
+                self.open.enter_context(self.context())
 
     def on_end(self, _: Any) -> None:
-        self.depth -= 1
-        if not self.depth:
-            accel.seconds_compiling += time.perf_counter() - self.began
+        with self.lock:
+            self.depth -= 1
+            if not self.depth:
+                self.open.close()
 
 
-event.register("numba:compiler_lock", _Stopwatch())
+@contextmanager
+def _stopwatch() -> Iterator[None]:
+    """Adds up the time during which numba compiles or loads, so that limits can leave it out."""
+    began = time.perf_counter()
+    yield
+    accel.seconds_compiling += time.perf_counter() - began
+
+
+def _notice() -> AbstractContextManager[Any]:
+    words = "Compiling. This happens once, and takes some seconds."
+    return progress_bar(words, bar_format="{desc}") if loud() else nullcontext()
+
+
+event.register("numba:compiler_lock", _Outermost(_stopwatch))
+event.register("numba:compile", _Outermost(_notice))
 for _name in ("count_bits", "lowest_bit", "with_item", "prefetch", "results", "load", "store"):
     substitute(getattr(accel, _name), getattr(intrinsics, _name), True)
 _expose_operator(bool, "__bool__")

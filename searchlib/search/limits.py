@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from .. import accel
 from ..errors import LimitReached
 from ..inputs import number, whole_number
+from ..progress import loud, progress_bar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -151,7 +152,7 @@ class Budget:
             raise KeyboardInterrupt  # ends a worker thread whose caller has gone
         if elapsed > min(self.seconds, self._patience):
             raise _Impatient if self._patience < math.inf else self.give_up(f"seconds={self.seconds:g}")
-        if elapsed > BAR_AFTER and threading.current_thread() is threading.main_thread():
+        if elapsed > BAR_AFTER and loud() and threading.current_thread() is threading.main_thread():
             self._show_progress()
 
     def give_up(self, limit: str) -> LimitReached:
@@ -201,13 +202,9 @@ class Budget:
         counts[NEXT_BEAT] = counts[EXPANDED] + min(counts[INTERVAL], left)
 
     def _show_progress(self) -> None:
-        if os.environ.get("SEARCHLIB_QUIET"):
-            return
         if self._bar is None:
-            from tqdm.auto import tqdm
-
-            options = {"unit": f" {self.unit}", "unit_scale": True, "leave": False}
-            self._bar = tqdm(desc=self.name, total=self.total, initial=self.expanded, **options)
+            options = {"total": self.total, "initial": self.expanded, "unit": f" {self.unit}", "unit_scale": True}
+            self._bar = progress_bar(self.name, **options)
         self._bar.update(self.expanded - self._bar.n)
 
 
