@@ -126,7 +126,7 @@ def watch(
     scene = AgentScene(_problem(grid, start, goal), _title(depth, **options), 1, {"depth": depth, **options})
     film, moves, rows = scene.film, 0, list[int]()
     film.source(travel)
-    film.table("Frontier, by f", ["state", "g", "h", "f"], secret=["f"])
+    film.table("Frontier", ["state", "g", "h", "f"], secret=["f"])
     film.step("The agent knows only its guess h of the cost to G.", "while not", searches=0, moves=0, cost=0)
     for number, one in enumerate(scene.rounds, 1):
         scene.look(one)
