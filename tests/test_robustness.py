@@ -168,7 +168,8 @@ def test_two_kernels_fill_one_cache_at_once(tmp_path):
     code = """
 import numpy as np
 from searchlib.cache import cached_table
-print(all((cached_table("t", str(n), lambda: np.arange(50_000) + n) == np.arange(50_000) + n).all() for n in range(200)))
+tables = [np.arange(50_000) + n for n in range(200)]
+print(all((cached_table("t", str(n), table.copy) == table).all() for n, table in enumerate(tables)))
 """
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(lambda _: python(code, SEARCHLIB_CACHE=str(tmp_path)), range(2))) == [["True"]] * 2
