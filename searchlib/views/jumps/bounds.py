@@ -166,7 +166,8 @@ def mesh_race(grid: Grid, start: Cell, goal: Cell, largest: int = 24) -> Player:
             film.step(f"Piece {node} is expanded.", expanded=n)
         points = [centre(mesh.nodes[node]["pos"]) for node in result.path]
         if len(points) > 1:
-            film.draw("path", line(*points, stroke="path", width=2.5), disc(*points[-1], 0.3, fill="path"), layer=2)
+            casing, path = line(*points, stroke="paper", width=5), line(*points, stroke="path", width=2.5)
+            film.draw("path", casing, path, disc(*points[-1], 0.3, fill="path"), layer=2)
         film.step(f"Cost {show(result.cost)}, from centre to centre.")
         films.append(film)
     return Player(*films, at=-1)
