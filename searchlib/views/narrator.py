@@ -144,7 +144,7 @@ class Narrator:
         else:
             if not self.brief and len(self.moments) < QUESTIONS and len(self.rows) > 1:
                 self.question(node)
-            self.film.remove_row(self.rows.pop(node), "left")
+            self.film.remove_row(self.rows.pop(node), "popped")
             how = "has the lowest f, and leaves the open list" if self.trace.replaces else "leaves the list"
             caption = f"{self.name(node)} {LEAVES.get(self.trace.frontier, how)}: {self.sum(node)}."
         if node in self.trace.children:

@@ -17,6 +17,7 @@ from ..search.steps import Node
 from .film import Film
 from .layout import graph_layout, tree_layout
 from .maps import PATH_KEY, bend, centre, endpoints, is_small, map_film
+from .palette import ramp
 from .shapes import Picture, Point, Shape, Shapes, arrow, box, disc, line, moved, text
 
 LOOKS: dict[str, dict[str, Any]] = {  # the outline differs as well as the colour
@@ -90,7 +91,7 @@ class GridScene(Scene):
 
     def __init__(self, problem: Any, nodes: Iterable[Node]) -> None:
         grid: Grid = problem.grid
-        self.small = is_small(grid)
+        self.small, self.costs = is_small(grid), grid.costs
         self.film = map_film(grid, legend={"open": "open", "closed": "closed", "path": PATH_KEY})
         self.film.draw("ends", endpoints(grid, problem.start, getattr(problem, "goal", None), self.small), layer=4)
         self.trails: dict[Node | None, Shape | None] = {None: None}
@@ -114,13 +115,15 @@ class GridScene(Scene):
                 y + (0.6 if is_open else 0.8),
                 label,
                 0.28,
-                0.82,
+                0.76,
                 ink,
                 stroke=look,
                 bold=is_open,
                 secret=is_open,
             )
             self.film.draw(node.state, frame, value, layer=2)
+            if "costly ground" in self.film.legend and self.costs[y, x] > 1:  # the paint would hide it
+                self.film.draw(("ground", x, y), box(x, y, 1, 0.4, fill=ramp(1, "earth"), alpha=0.7), layer=-1)
 
     def consider(self, node: Node | None, taken: bool = True) -> None:
         if self.small or node is None or (node.parent and math.dist(node.state, node.parent.state) > 2):
@@ -153,6 +156,7 @@ class GridScene(Scene):
             self.film.paint(x, y, None)
             if self.small:
                 self.film.draw((x, y))
+                self.film.draw(("ground", x, y))
         self.touched.clear()
 
 
@@ -173,8 +177,9 @@ class GraphScene(Scene):
             self.film.draw((a, b, cost), edge)
             if self.detailed:
                 share = 0.35 if graph.is_directed() and graph.has_edge(b, a) else 0.5
-                label = text(x + share * (u - x), y + share * (v - y), show(cost), 0.38, stroke="paper", bold=True)
-                self.film.draw((a, b, cost, "cost"), label, layer=4)
+                x, y, half = x + share * (u - x), y + share * (v - y), 0.13 * len(show(cost))
+                backing = box(x - half, y - 0.18, 2 * half, 0.36, 0.1, fill="paper")
+                self.film.draw((a, b, cost, "cost"), backing, text(x, y, show(cost), 0.38, bold=True), layer=4)
         self.informed = any(problem.heuristic(state) for state in graph)
         self.clear()
 
@@ -219,7 +224,7 @@ class GraphScene(Scene):
 
 
 class TreeScene(Scene):
-    """A state stands once for each path to it. A large tree is dots, beside the state in hand."""
+    """A state stands once for each path to it. A large tree is dots; beside a deep one is the state in hand."""
 
     most_steps = 8_000
 
@@ -235,7 +240,8 @@ class TreeScene(Scene):
         leaves, depth = max(x for x, _ in places.values()) + 0.5, max(1, *(y for _, y in places.values()))
         self.roomy = leaves <= 18 and depth <= 9
         self.detailed = len(places) < 400
-        self.inset = 0 if self.roomy or not board(problem, problem.start) else 3.2
+        legible = self.roomy and depth <= 6
+        self.inset = 0 if legible or not board(problem, problem.start) else 3.2
         pitch, rise = (1.25, max(1.6, min(2.4, 0.4 * leaves / depth))) if self.roomy else (10 / leaves, 8 / depth)
         self.radius = 0.5 if self.roomy else min(0.16, 0.45 * rise, max(0.04, 0.45 * pitch))
         self.gap = 0.56 if self.roomy else 0

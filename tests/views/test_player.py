@@ -23,7 +23,7 @@ def test_transport_and_panels(show):
     first = player.pixels()
     assert rows(player) == ["S 0 4 4 new"] and "closed" in player.text("legend")
     player.press("ArrowDown", "ArrowDown")
-    assert rows(player) == ["A 1 5 6 left", "C 3 4 7", "B 5 3 8"] and "frontier.pop()" in player.text("lit")
+    assert rows(player) == ["A 1 5 6 popped", "C 3 4 7", "B 5 3 8"] and "frontier.pop()" in player.text("lit")
     assert "expanded 2" in player.text("counts")
     player.press("ArrowRight")
     assert "S is passed over" in player.text("caption") and "reached.cost(child)" in player.text("lit")
