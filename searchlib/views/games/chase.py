@@ -46,12 +46,14 @@ def _place(film: Film, game: Chase, state: Maze, heading: str) -> None:
         (game.start.capsules, state.capsules, 0.24, "blue"),
     ):
         for x, y in sorted(kind):
-            film.draw((x, y), disc(x + 0.5, y + 0.5, size, fill=hue) if (x, y) in left else None)
+            dot = disc(x + 0.5, y + 0.62 if (x, y) in state.ghosts else y + 0.5, size, fill=hue)
+            film.draw((x, y), dot if (x, y) in left else None, layer=3)
     film.draw("pacman", pacman(state.pacman[0] + 0.5, state.pacman[1] + 0.5, heading), layer=1)
     if state.caught:
         film.draw("caught", disc(state.pacman[0] + 0.5, state.pacman[1] + 0.5, 0.6, stroke="red", width=4), layer=3)
     for i, ((x, y), fear) in enumerate(zip(state.ghosts, state.scared)):
-        film.draw(i, ghost(x + 0.5, y + 0.5, GHOST_HUES[i % len(GHOST_HUES)], fear > 0), layer=2)
+        aside = 0.24 * (state.ghosts[:i].count((x, y)) - (state.ghosts.count((x, y)) - 1) / 2)  # none hides another
+        film.draw(i, ghost(x + 0.5 + aside, y + 0.5, GHOST_HUES[i % len(GHOST_HUES)], fear > 0), layer=2)
 
 
 def show_maze(game: Chase, title: str = "The maze") -> Film:

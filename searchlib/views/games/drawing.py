@@ -57,7 +57,7 @@ class TreePicture:
             raise InputError(f"a picture holds at most {MOST_NODES:,} nodes, and this tree has {len(tree.nodes):,}")
         self.tree, self.player, self.names = tree, player, node_names(tree)
         self.words = {node: self._edge_words(node) for node in tree.nodes}
-        longest = max(len(self.value_text(leaf.value)) for leaf in tree.leaves)
+        longest = max(len(self.value_text(tree.utility(leaf))) for leaf in tree.leaves)
         self.leaf_width = min(2.2, max(0.84, 0.24 * longest + 0.16))
         wordiest = max(len(row) for leaf in tree.leaves for row in f"{self.words[leaf]}\n{leaf.label}".split("\n"))
         lonely = any(len(node.children) == 1 for node in tree.nodes)
@@ -82,7 +82,7 @@ class TreePicture:
         return "chance" if player == CHANCE else f"player {player + 1}" if self.tree.players else ("MAX", "MIN")[player]
 
     def name(self, node: Node) -> str:
-        return self.names[node].replace("\n", " ") or f"the leaf {show_value(node.value)}"
+        return self.names[node].replace("\n", " ") or f"the leaf {show_value(self.tree.utility(node))}"
 
     def value_text(self, value: Any) -> str:
         return ",".join(map(show, value)) if isinstance(value, tuple) else show(value)
@@ -98,7 +98,7 @@ class TreePicture:
         if not node.children:
             shapes = [
                 box(x - half, y - 0.36, 2 * half, 0.72, 0.1, **style),
-                text(x, y, self.value_text(node.value), 0.44, 2 * half - 0.06, ink, bold=look == "done"),
+                text(x, y, self.value_text(self.tree.utility(node)), 0.44, 2 * half - 0.06, ink, bold=look == "done"),
                 line((x - half, y + 0.36), (x + half, y - 0.36), stroke="red", width=1.2) if faint else None,
                 text(x, y + 0.62, label, 0.3, 2.2, "muted") if label else None,
             ]
@@ -124,7 +124,7 @@ class TreePicture:
         shapes: list[Shapes] = [line(*ends, stroke=colour, width=width, dashed=look in ("cut", "pruned"))]
         if look == "cut":
             short = math.dist(*ends) < 1.3 and bool(child.children)  # the parent's tag hides most of such an edge
-            x, y = self.along(child, 0.95 if short else 0.3 if self.words[child] else 0.68)
+            x, y = self.along(child, 0.95 if short or self.words[child] else 0.68)
             shapes += [line((x - 0.14, y - d), (x + 0.14, y + d), stroke="red", width=3) for d in (0.14, -0.14)]
             shapes.append(disc(x, y, 0.25, tip=tip))
         self.film.draw(("edge", child), shapes[0])
@@ -164,5 +164,5 @@ class TreePicture:
 def show_tree(tree: Tree, title: str = "The game tree") -> Film:
     """A still picture of a tree, before any search."""
     film = TreePicture(tree, title).film
-    film.alt = f"{title}, with the leaves {', '.join(show_value(leaf.value) for leaf in tree.leaves[:40])}."
+    film.alt = f"{title}, with the leaves {', '.join(show_value(tree.utility(n)) for n in tree.leaves[:40])}."
     return film

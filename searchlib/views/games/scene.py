@@ -35,7 +35,7 @@ class TreeScene:
         self.film.legend = self.legend()
         if not brief:
             self.film.source(found.function, *filter(None, [self.algorithm and self.algorithm.extends]))
-            self.film.table("Call stack", ["node", "moves", *["α", "β"] * self.windowed, "so far"])
+            self.film.table("Call stack", ["node", "to move", *["α", "β"] * self.windowed, "so far"])
         self.step("The search starts at the root, and takes children from left to right.")
         for event in found.events:
             {"enter": self.enter, "update": self.update, "return": self.leave}[event.kind](event)

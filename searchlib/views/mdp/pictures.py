@@ -36,7 +36,7 @@ def new_film(scene: Scene, title: str, values: bool = True, actions: str = "best
         legend |= {"value above 0": scene.colour(scene.scale), "below 0": scene.colour(-scene.scale)}
     if isinstance(scene, GraphScene):
         legend["start"] = Picture(1, 1, [disc(0.5, 0.5, radius, stroke="ink", width=1) for radius in (0.3, 0.45)])
-        legend["action"] = Picture(1, 1, box(0.05, 0.2, 0.9, 0.6, 0.1, fill="panel", stroke="ink", width=1))
+        legend["Q-state"] = Picture(1, 1, box(0.05, 0.2, 0.9, 0.6, 0.1, fill="panel", stroke="ink", width=1))
         legend["probability: reward"] = Picture(1, 1, text(0.5, 0.5, "→", 1, fill="grey"))
     if actions and scene.arrowed:
         pointer = Picture(1, 1, polygon((0.2, 0.1), (0.9, 0.5), (0.2, 0.9), fill="ink"))
