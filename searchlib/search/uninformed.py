@@ -8,7 +8,7 @@ from .run import search
 
 @search
 def breadth_first(problem: Any) -> Answer:
-    """Oldest open state first. The path has the fewest steps."""
+    """Oldest first. The path has the fewest steps."""
     reached = cheapest_routes(problem)
     frontier = queue(problem)
     frontier.push(problem.start)
@@ -16,9 +16,10 @@ def breadth_first(problem: Any) -> Answer:
         state = frontier.pop()
         if problem.is_goal(state):
             return reached.path_to(state)
-        for child, cost in problem.successors(state, reached.parent(state)):
+        g, parent = reached.cost(state), reached.parent(state)
+        for child, cost in problem.successors(state, parent):
             if child not in reached:
-                reached.record(child, reached.cost(state) + cost, parent=state)
+                reached.record(child, g + cost, parent=state)
                 frontier.push(child)
     return no_path(problem)
 

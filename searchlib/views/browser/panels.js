@@ -40,6 +40,7 @@ export class Track {
     this.source.replaceChildren(...film.listing.map(sourceLine));
     this.caption.hidden = film.captions.every((caption) => !caption);
     this.element.classList.toggle("sl-wide", film.width > 2.1 * film.height);
+    this.element.classList.toggle("sl-boards", film.frames.length > 1);
     this.element.classList.toggle("sl-roomy", Boolean(film.heading?.[3]));
   }
 
@@ -87,7 +88,7 @@ export class Track {
         masked && secret.includes(name) && rowGone[i] > step ? "?" : words[film.rowCells[i * columns.length + c]],
       );
       if (film.rowFrame[i])
-        cells[0] = Object.assign(thumbnail(film, film.frames[film.rowFrame[i]], 3, player.colour), {
+        cells[0] = Object.assign(thumbnail(film, film.frames[film.rowFrame[i]], 2.7, player.colour), {
           role: "img",
           ariaLabel: cells[0],
         });
