@@ -8,7 +8,7 @@ from ..search.problem import State
 from ..search.result import show
 from ..search.steps import Node, Step, Trace
 from .film import Choice, Film
-from .scenes import Scene, board, chain, describe, lineage, loops
+from .scenes import GridScene, Scene, board, chain, describe, lineage, loops
 
 QUESTIONS = 40  # predict mode asks about this many pops
 LEAVES = {"Queue": "leaves the queue, where it had waited longest", "Stack": "comes off the top of the stack"}
@@ -222,7 +222,9 @@ class Narrator:
             caption = "The run ends here, without an answer."
         elif result.path:
             steps = len(result.path) - 1
-            caption = f"The path has {steps:,} step{'s' * (steps != 1)} and costs {show(result.cost)}."
+            walked = getattr(self.trace.problem, "walk", list)(result.path) if isinstance(self.scene, GridScene) else ()
+            unit = "jump" if len(walked) > len(result.path) else "step"
+            caption = f"The path has {steps:,} {unit}{'s' * (steps != 1)} and costs {show(result.cost)}."
             self.counts["cost"] = round(result.cost, 2)
         else:
             caption = "The search ends with no path."
