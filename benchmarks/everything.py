@@ -17,7 +17,7 @@ GRID = """
 from searchlib.grids import *; from searchlib.grids.generate import *
 grid = dungeon(n, n, seed=9) if n > 31 else scatter(n, n, 0); a, b = grid.cells()[0], grid.cells()[-1]
 """
-ROADS = "import networkx as nx; G = nx.grid_2d_graph(n, n); nx.set_node_attributes(G, {v: v for v in G}, 'pos')"
+ROADS = "from searchlib.grids import *; import networkx as nx; G = nx.grid_2d_graph(n, n); nx.set_node_attributes(G, {v: v for v in G}, 'pos')"
 WORLD = (
     "from searchlib import mdp; world = mdp.GridWorld(n, n, exits={(n // 3, 0): 1, (n - 1, n // 2): -1}, discount=.95)"
 )
@@ -36,8 +36,8 @@ FEATURES = {
     "astar, own problem": (NUMBERS, "astar(problem)", (20, 10_007, 100_003)),
     "astar, networkx": (ROADS, "astar(graph_problem(G, (0, 0), (n - 1, n - 1)))", (3, 100, 316)),
     "Grid.from_text": (GRID + "text = grid.to_text()", "Grid.from_text(text)", SIDES),
-    "animate": (GRID, "animate(astar, grid.problem(a, b)).html()", (8, 80, 250)),
-    "check_heuristic": (GRID, "check_heuristic(grid.problem(a, b))", (8, 80, 250)),
+    "animate": (GRID, "searchlib.animate(astar, grid.problem(a, b)).html()", (8, 80, 250)),
+    "check_heuristic": (GRID, "searchlib.check_heuristic(grid.problem(a, b))", (8, 80, 250)),
     "JPSPlus, build and ask": (GRID, "JPSPlus(grid).find_path(a, b)", SIDES),
     "JPSPlus with bounds, the same": (GRID, "JPSPlus(grid, goal_bounds=True).find_path(a, b)", SIDES),
     "SubgoalGraph, the same": (GRID, "SubgoalGraph(grid).find_path(a, b)", SIDES),
@@ -55,7 +55,7 @@ FEATURES = {
     "tournament": (
         GAMES,
         "tournament(Chase.load('pincer'), ['expectimax'], ['random'], games=n, rounds=2)",
-        (1, 10, 100),
+        (2, 10, 100),
     ),
     "mdp.value_iteration": (WORLD, "mdp.value_iteration(world)", (4, 70, 220)),
     "mdp.policy_iteration": (WORLD, "mdp.policy_iteration(world)", (4, 25, 80)),
@@ -74,10 +74,14 @@ FEATURES = {
 CHILD = """
 import json, sys, time
 began = time.perf_counter()
-from searchlib import *
+import searchlib
+globals().update({name: value for name, value in vars(searchlib).items() if name in searchlib.__all__})
 setup, call, sizes = json.loads(sys.argv[1])
-for n in sizes:
+for turn, n in enumerate(sizes):
     exec(setup)
+    warm = time.perf_counter() + 0.4 * (turn == 2)  # until the library has switched to compiled code, if it will
+    while time.perf_counter() < warm:
+        exec(call)
     began = began or time.perf_counter()
     exec(call)
     print(time.perf_counter() - began, flush=True)
@@ -103,9 +107,9 @@ if __name__ == "__main__":
     rows = []
     for name, (setup, call, (toy, usual, large)) in FEATURES.items():
         if any(word in name for word in sys.argv[1:] or [""]):
-            times = measure(setup, call, [toy, usual, usual, large], 120)
-            plain = measure(setup, call, [toy, usual], 5, SEARCHLIB_INTERPRET="1")
+            times = measure(setup, call, [toy, usual, usual, large], 30)
+            plain = measure(setup, call, [toy, usual], 4, SEARCHLIB_INTERPRET="1")
             columns = ("toy", "usual, first", "usual, later", "large", "peak MB")
             rows.append({"feature": name, **dict(zip(columns, times)), "usual, no numba": plain[1]})
             print(name, file=sys.stderr)
-    report("Seconds (NaN: over 120 s, or 5 s without numba)", rows)
+    report("Seconds (NaN: over 30 s, or 4 s without numba)", rows)

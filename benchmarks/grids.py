@@ -50,9 +50,9 @@ def compare(name):
 
     result = {"map": name}
     if accel.available():
-        for _ in range(200):  # past the first calls, which are interpreted
-            ours(*few[0][:2])
-        milliseconds(ours, many)
+        for _ in range(3):  # past the first calls, which are interpreted
+            timed(lambda: ours(*many[-1][:2]), 100 if grid.size < 10_000 else 1)
+            milliseconds(ours, many)
         mine, theirs = milliseconds(ours, many), milliseconds(w9(grid), many)
         result |= {"ours, ms": mine, "w9, ms": theirs, "w9 / ours": theirs / mine}
     mine, theirs = milliseconds(ours, few), milliseconds(networkx(grid), few)
