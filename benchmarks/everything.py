@@ -17,7 +17,10 @@ GRID = """
 from searchlib.grids import *; from searchlib.grids.generate import *
 grid = dungeon(n, n, seed=9) if n > 31 else scatter(n, n, 0); a, b = grid.cells()[0], grid.cells()[-1]
 """
-ROADS = "from searchlib.grids import *; import networkx as nx; G = nx.grid_2d_graph(n, n); nx.set_node_attributes(G, {v: v for v in G}, 'pos')"
+ROADS = """
+from searchlib.grids import *; import networkx as nx
+G = nx.grid_2d_graph(n, n); nx.set_node_attributes(G, {v: v for v in G}, "pos")
+"""
 WORLD = (
     "from searchlib import mdp; world = mdp.GridWorld(n, n, exits={(n // 3, 0): 1, (n - 1, n // 2): -1}, discount=.95)"
 )
