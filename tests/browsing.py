@@ -18,6 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 expect.set_options(timeout=60_000)
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]
+NOT_OURS = "Could not restore the debugger state"  # JupyterLab's own, if a kernel stops while its debugger asks
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -45,7 +46,7 @@ def new_page(browser, **options):
     page.on("console", lambda message: message.type == "error" and errors.append(f"{message.text} {message.location}"))
     yield page
     page.close()
-    assert not errors, errors
+    assert not [error for error in errors if not error.startswith(NOT_OURS)], errors
 
 
 class PlayerOnPage:
