@@ -22,6 +22,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..inputs import read_text
+from ..progress import loud
 from ..views.player import script
 from .pages import TEMPLATES, Pages
 
@@ -132,7 +133,7 @@ def export(course: Path, folder: Path, solutions: bool = False) -> int:
 
     index = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_markdown_cell, contents(course, notebooks))])
     pages, order = {INDEX: lay_out(index, course / INDEX, names, {})}, [*names.values()]
-    with tqdm(names, unit="notebook", disable=bool(os.environ.get("SEARCHLIB_QUIET"))) as progress:
+    with tqdm(names, unit="notebook", disable=not loud()) as progress:
         for i, path in enumerate(progress):  # one at a time, because notebooks time their own searches
             progress.set_description(path.stem)
             run(notebooks[path], path)

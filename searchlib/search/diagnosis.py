@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..inputs import one_of
 from .informed import astar, dijkstra, greedy
-from .problem import State
+from .problem import State, describe_in_line
 from .recorder import record
 from .result import show
 from .steps import Node, Trace
@@ -50,7 +50,7 @@ def diagnose(theirs: Trace, reference: Search, most: int) -> Finding:
         return trace, next((i for i, (a, b) in enumerate(pairs) if a.state != b.state), len(pairs))
 
     def name(node: Node) -> str:
-        return str(getattr(theirs.problem, "describe", str)(node.state)).replace("\n", " / ")
+        return describe_in_line(theirs.problem, node.state)
 
     ours, agreed = rerun(reference)
     wanted = _first_expansions(ours)

@@ -99,6 +99,15 @@ class PackedProblem(Problem):
         return self.packed().heuristic(self.pack(state))  # type: ignore[no-any-return]
 
 
+def describe(problem: Any, state: State) -> str:
+    """A state's name, whether or not the problem defines `describe`."""
+    return str(getattr(problem, "describe", str)(state))
+
+
+def describe_in_line(problem: Any, state: State) -> str:
+    return describe(problem, state).replace("\n", " / ")
+
+
 def is_packed(problem: Any) -> bool:
     """May a search use the packed form? Not if a user's subclass or assignment could have changed a part."""
     ours = isinstance(problem, PackedProblem) and type(problem).__module__.startswith("searchlib.")

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..search.heuristics import Survey, survey
-from ..search.problem import Heuristic, Problem, State, checked_problem
+from ..search.problem import Heuristic, Problem, State, checked_problem, describe, describe_in_line
 from ..search.result import show
 from .film import Film
 from .player import Player
-from .scenes import chain, describe, scene_for
+from .scenes import chain, scene_for
 from .shapes import disc, line, polygon, text
 
 
@@ -36,7 +36,7 @@ def check_heuristic(
     found = survey(problem, max_states)
     over, steep, share = found.overestimate(), found.steep_step(), found.informedness()
     path = over or list(steep[:2] if steep else ())
-    names = [describe(problem, found.states[i]).replace("\n", " / ") for i in path]
+    names = [describe_in_line(problem, found.states[i]) for i in path]
     h = [show(found.h[i]) for i in path]
     scope = f"all {len(found.states):,}" if found.exhaustive else f"a sample of {len(found.states):,}"
     if over:

@@ -4,11 +4,11 @@ from math import isclose, nan
 from typing import Any
 
 from ..search.limits import Budget
-from ..search.problem import State
+from ..search.problem import State, describe_in_line
 from ..search.result import show
 from ..search.steps import Node, Step, Trace
 from .film import Choice, Film
-from .scenes import GridScene, Scene, board, chain, describe, lineage, loops
+from .scenes import GridScene, Scene, board, chain, lineage, loops
 
 QUESTIONS = 40  # predict mode asks about this many pops
 LEAVES = {"Queue": "leaves the queue, where it had waited longest", "Stack": "comes off the top of the stack"}
@@ -58,7 +58,7 @@ class Narrator:
 
     def name(self, node: Node) -> str:
         if node.state not in self.names:
-            self.names[node.state] = describe(self.trace.problem, node.state).replace("\n", " / ")
+            self.names[node.state] = describe_in_line(self.trace.problem, node.state)
         return self.names[node.state]
 
     def figures(self, node: Node) -> dict[str, str]:

@@ -11,7 +11,7 @@ from typing import Any
 from ..grids import Grid
 from ..inputs import one_of
 from ..search.graphs import GraphProblem
-from ..search.problem import State
+from ..search.problem import State, describe
 from ..search.result import show
 from ..search.steps import Node
 from .film import Film
@@ -34,10 +34,6 @@ LARGEST_GRAPH = 3000  # nodes; a larger one is shown as a search tree
 def board(problem: Any, state: State) -> Picture | None:
     """A small picture of a state. A topic's views register one for its problems."""
     return None
-
-
-def describe(problem: Any, state: State) -> str:
-    return str(getattr(problem, "describe", str)(state))
 
 
 class Scene:
